@@ -1,0 +1,50 @@
+"""One identity for all the spellings of an artist's name or a song's title."""
+
+import re
+import unicodedata
+
+# Only the accents of Latin, Greek and Cyrillic go: in Japanese or Hindi a mark makes another word.
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_LOOKALIKES = str.maketrans(
+    {"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "\u0131": "i"}
+)
+_AND = re.compile(r"&| \+ ")
+_LETTER_SIGNS = re.compile(r"(?<=[a-z])[$!](?=[a-z])|(?<=[a-z])\$|\$(?=[a-z])")  # Ke$ha, P!nk
+_ARTICLE = re.compile(r"^the\s+|,\s*the$")
+_NOT_ASCII_WORD = re.compile(r"[^a-z0-9\x80-\U0010ffff]+")
+_GUEST = re.compile(r"\s+[(\[]?(?:feat\.?|ft\.|featuring)\s.*", re.IGNORECASE)
+_EDITION = re.compile(
+    r"\s+(?:-\s|[(\[])[^()\[\]]{0,40}\b(?:remaster(?:ed)?|single version|album version|radio edit)\b.*",
+    re.IGNORECASE,
+)
+_PLACEHOLDERS = frozenset({"", "[unknown]", "unknown artist", "<untagged>", "<unknown>"})
+
+
+def artist_key(name: str) -> str:
+    """What is left of a name without case, accents, punctuation and a leading "The"."""
+    text = name.strip().casefold()
+    if not text.isascii():
+        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_LOOKALIKES)
+    text = _LETTER_SIGNS.sub(lambda sign: "s" if sign[0] == "$" else "i", text)
+    text = _ARTICLE.sub("", _AND.sub(" and ", text))
+    key = _NOT_ASCII_WORD.sub("", text)
+    if not key.isascii():
+        key = "".join(char for char in key if unicodedata.category(char)[0] in "LNM")
+    if key.isdigit() and text.startswith("+"):
+        return f"+{key}"
+    return key or "".join(text.split())  # "!!!" is all punctuation
+
+
+def song_key(title: str) -> str:
+    """A title's identity, without "feat." credits and notes such as "- 2011 Remaster"."""
+    return artist_key(_EDITION.sub("", _GUEST.sub("", title)))
+
+
+def lead_artist(credit: str) -> str:
+    """The credit without its "feat." guests. "&" and commas belong to too many real names to split at."""
+    return _GUEST.sub("", credit)
+
+
+def is_placeholder(name: str) -> bool:
+    """Whether a player wrote this name because it knew none."""
+    return name.strip().casefold() in _PLACEHOLDERS
