@@ -1,0 +1,1 @@
+"""The starter catalogue and the tag rules, shipped as the package `bandhop_data`."""
