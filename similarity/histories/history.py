@@ -1,0 +1,66 @@
+"""The one table that every export becomes."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+from typing import Any
+
+import pandas as pd
+
+from similarity.histories import limits
+
+EPOCH = date(1970, 1, 1)
+COUNTS = ["plays", "skips"]
+
+# Control characters, and the halves of emoji that JSON can hold but UTF-8 cannot.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
+
+
+class Rule(StrEnum):
+    """How a history combines with a member's others."""
+
+    DATED = "dated"  # a song on a day counts as often as the source that has it most
+    ACCOUNT = "account"  # a linked account's totals: an artist counts the larger of it and the uploads
+    LIBRARY = "library"  # undated totals: added, and replaced by a newer one of the same format
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """Plays and skips by artist, song ("" if unknown) and day (since 1970 in UTC; 0 if unknown)."""
+
+    format: str
+    rule: Rule
+    rows: pd.DataFrame
+    left_out: dict[str, int] = field(default_factory=dict)
+
+    def __eq__(self, other: object) -> bool:
+        """Whether both count the same, whatever was left out on the way."""
+        return (
+            isinstance(other, History)
+            and (self.format, self.rule) == (other.format, other.rule)
+            and self.rows.equals(other.rows)
+        )
+
+
+def tidy_rows(rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows of a History: one per artist, song and day, in that order."""
+    totals = rows.groupby(["artist", "song", "day"], as_index=False)[COUNTS].sum()
+    return totals.astype({"artist": str, "song": str, "day": "int64", "plays": "int64", "skips": "int64"})
+
+
+def clean_name(name: str) -> str:
+    """A name that is safe to store and show."""
+    if not name.isprintable():
+        name = _UNPRINTABLE.sub(" ", name)
+    name = unicodedata.normalize("NFC", name[: 4 * limits.MAX_NAME_LENGTH])
+    return " ".join(name.split())[: limits.MAX_NAME_LENGTH].rstrip()
+
+
+def each_distinct(column: "pd.Series[Any]", function: Callable[[str], Any]) -> "pd.Series[Any]":
+    """`column.map(function)`, but with one call for each distinct value."""
+    codes, distinct = pd.factorize(column)
+    results = pd.Series([function(value) for value in distinct.tolist()], dtype=object)
+    return results.take(codes).set_axis(column.index)

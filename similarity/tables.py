@@ -1,0 +1,187 @@
+"""Delimited text as people really save it: any separator and encoding, with titles above and gaps inside."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import IO
+
+import chardet
+import numpy as np
+import pandas as pd
+
+from similarity.errors import BadFile
+
+MAX_ROW_LENGTH = 1_000_000
+HEAD_LINES = 50  # how far down a header is looked for
+
+_SEPARATORS = "\t,;|"
+# What editors and spreadsheets write. Allowing more makes wrong guesses likelier.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
+)
+_BLOCK = 1 << 18
+_ENOUGH_EVIDENCE = 20_000
+_QUOTED = re.compile(r' *"((?:[^"]|"")*)" *')
+# A number with a decimal point and one with a decimal comma, each with its thousands separators.
+_SPELLINGS = {
+    point: re.compile(
+        rf"[+-]?(?:[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d+|(?=[{point}]\d))(?:[{point}]\d*)?"
+        r"(?:[eE][+-]?\d{1,2})?"
+    )
+    for point, thousands in (".,", ",.")
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    """One of a file's first lines, split at one separator that it might be using."""
+
+    number: int  # from 1
+    separator: str
+    cells: list[str]
+
+
+def open_text(stream: IO[bytes]) -> IO[str]:
+    """A seekable stream as text, with every kind of line end turned into a newline."""
+    found = chardet.detect(_non_ascii_lines(stream), include_encodings=_ENCODINGS, compat_names=False)
+    stream.seek(0)
+    return io.TextIOWrapper(stream, found["encoding"], errors="replace")
+
+
+def _non_ascii_lines(stream: IO[bytes]) -> bytes:
+    """Only these lines tell encodings apart, and the first of them may be far down."""
+    lines = b""
+    while len(lines) < _ENOUGH_EVIDENCE and (block := stream.read(_BLOCK) + stream.readline(_BLOCK)):
+        if not block.isascii():
+            lines += b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
+    return lines
+
+
+def decode(data: bytes) -> str:
+    """The text of a file in UTF-8, UTF-16 or a Windows code page."""
+    return open_text(io.BytesIO(data)).read()
+
+
+def read_table(data: bytes, required: Collection[str]) -> pd.DataFrame:
+    """The rows under the header that has the required lower-case names, as stripped strings.
+
+    The index holds row numbers, for messages.
+    """
+    text = decode(data)
+    if not text.strip():
+        raise BadFile("The file is empty.")
+    for header in first_lines(text):
+        names = [cell.lower() for cell in header.cells]
+        if set(required) <= set(names):
+            rows = read_rows(io.StringIO(text), header, is_header=True)
+            cells = [[cell.strip() for cell in row] for row in rows]
+            table = pd.DataFrame(cells, columns=names, dtype=str)
+            table.index += header.number + 1
+            table = table.loc[:, ~table.columns.duplicated() & (table.columns != "")]
+            return table[(table != "").any(axis=1)]
+    raise BadFile(f"The table needs a header row with the columns {', '.join(required)}.")
+
+
+def first_lines(text: str) -> Iterator[Line]:
+    """Every way to split each of the first lines. The right one is the one that the caller recognises."""
+    for number, line in enumerate(text.split("\n", HEAD_LINES)[:HEAD_LINES], start=1):
+        for separator in _SEPARATORS:
+            try:
+                cells = next(_split([line], separator))
+            except csv.Error:
+                continue
+            yield Line(number, separator, [cell.strip() for cell in cells])
+
+
+def read_rows(text: IO[str], first: Line, *, is_header: bool) -> Iterator[list[str]]:
+    """The rows from `first` on, all as wide as it is. Empty rows stay, so that rows can be numbered."""
+    width, length, ended = len(first.cells), 0, True
+
+    def lines() -> Iterator[str]:
+        nonlocal length, ended
+        while line := text.readline(MAX_ROW_LENGTH + 1):
+            length, ended = length + len(line), line[-1] == "\n"
+            if length > MAX_ROW_LENGTH:
+                raise BadFile(f"A row is longer than {MAX_ROW_LENGTH:,} characters, so this is no table.")
+            yield line
+
+    rows = _split(islice(lines(), first.number - 1, None), first.separator)
+    number = first.number - 1
+    try:
+        header = next(rows) if is_header else None
+        number += is_header
+        for row in rows:
+            number, length = number + 1, 0
+            if len(row) > width and "".join(row[width:]).strip():
+                raise BadFile(
+                    f"Row {number} has more cells than the rows above it. "
+                    "Put double quotes around a name that holds the separator."
+                )
+            if len(row) < width and not ended and "".join(row).strip():
+                raise BadFile(f"The file is cut off in row {number}. Download or save it again.")
+            if row == header:  # files were pasted together
+                row = []
+            yield row if len(row) == width else (row + [""] * width)[:width]
+    except csv.Error:
+        raise BadFile(
+            f"Row {number + 1} is cut off or has a stray double quote. Download or save the file again."
+        ) from None
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator != "\t":
+        return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    # Many writers of tabs quote nothing, so an opening quote may be part of a name.
+    return (
+        [_unquote(cell) for cell in line.rstrip("\n").split("\t")]
+        if '"' in line
+        else line.rstrip("\n").split("\t")
+        for line in lines
+    )
+
+
+def _unquote(cell: str) -> str:
+    inside = cell[1:-1]
+    if cell[:1] == cell[-1:] == '"' and '"' not in inside:
+        return inside
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
+def numbers(column: "pd.Series[str]", *, whole: bool = False, private: bool = False) -> "pd.Series[float]":
+    """Numbers as spreadsheets spell them, such as 1,234.5 or 1.234,5 or 1E+3. An empty cell is NaN.
+
+    `whole` refuses fractions, which settles what 1.234 means. `private` keeps cells out of messages.
+    """
+    codes, distinct = pd.factorize(column)
+    cells: list[str] = distinct.tolist()
+
+    def refusal(wrong: "np.typing.NDArray[np.bool_]", problem: str) -> BadFile:
+        first = int(wrong.argmax())
+        value = "A value" if private else f"“{cells[first][:40]}”"
+        row = column.index[int((codes == first).argmax())]
+        return BadFile(f"{value} in row {row} of the column “{column.name}” {problem}.")
+
+    readings = [np.array([_number(cell, point) for cell in cells], dtype=float) for point in _SPELLINGS]
+    wrongs = [np.isinf(values) | (whole & (values > np.floor(values))) for values in readings]
+    possible = [values for values, wrong in zip(readings, wrongs, strict=True) if not wrong.any()]
+    if not possible:
+        raise refusal(min(wrongs, key=np.count_nonzero), f"is not a {'whole ' * whole}number")
+    if (differs := abs(possible[0] - possible[-1]) > 0).any():
+        raise refusal(differs, "could be thousands or a decimal. Save it without thousands separators")
+    return pd.Series(possible[0][codes], index=column.index, name=column.name)
+
+
+def _number(cell: str, point: str) -> float:
+    """The value with this decimal sign; NaN if the cell is empty, infinity if it is no number."""
+    if cell.isdecimal():
+        return float(cell)
+    text = unicodedata.normalize("NFKC", cell).strip()
+    if not _SPELLINGS[point].fullmatch(text):
+        return np.inf if text else np.nan
+    return float(re.sub(rf"[^\deE+{point}-]", "", text).replace(",", "."))
