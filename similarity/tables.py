@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import IO
 
 import chardet
@@ -15,7 +15,9 @@ import pandas as pd
 
 from similarity.errors import BadFile
 
-MAX_ROW_LENGTH = 1_000_000
+BATCH = 200  # rows
+MAX_BATCH_LENGTH = 4_000_000  # characters
+MAX_COLUMNS = 1_000
 HEAD_LINES = 50  # how far down a header is looked for
 
 _SEPARATORS = "\t,;|"
@@ -25,6 +27,7 @@ _ENCODINGS = (
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
 )
 _BLOCK = 1 << 18
+_TEXT_BLOCK = 1 << 15
 _ENOUGH_EVIDENCE = 20_000
 _QUOTED = re.compile(r' *"((?:[^"]|"")*)" *')
 # A number with a decimal point and one with a decimal comma, each with its thousands separators.
@@ -78,7 +81,7 @@ def read_table(data: bytes, required: Collection[str]) -> pd.DataFrame:
     for header in first_lines(text):
         names = [cell.lower() for cell in header.cells]
         if set(required) <= set(names):
-            rows = read_rows(io.StringIO(text), header, is_header=True)
+            rows = chain.from_iterable(read_rows(io.StringIO(text), header, is_header=True))
             cells = [[cell.strip() for cell in row] for row in rows]
             table = pd.DataFrame(cells, columns=names, dtype=str)
             table.index += header.number + 1
@@ -95,42 +98,52 @@ def first_lines(text: str) -> Iterator[Line]:
                 cells = next(_split([line], separator))
             except csv.Error:
                 continue
-            yield Line(number, separator, [cell.strip() for cell in cells])
+            if len(cells) <= MAX_COLUMNS:
+                yield Line(number, separator, [cell.strip() for cell in cells])
 
 
-def read_rows(text: IO[str], first: Line, *, is_header: bool) -> Iterator[list[str]]:
-    """The rows from `first` on, all as wide as it is. Empty rows stay, so that rows can be numbered."""
-    width, length, ended = len(first.cells), 0, True
+def read_rows(text: IO[str], first: Line, *, is_header: bool) -> Iterator[list[list[str]]]:
+    """Batches of the rows from `first` on, all as wide as it is. Empty rows stay, to keep the numbering."""
+    length, ended = 0, True
 
-    def lines() -> Iterator[str]:
+    def blocks() -> Iterator[IO[str]]:
         nonlocal length, ended
-        while line := text.readline(MAX_ROW_LENGTH + 1):
-            length, ended = length + len(line), line[-1] == "\n"
-            if length > MAX_ROW_LENGTH:
-                raise BadFile(f"A row is longer than {MAX_ROW_LENGTH:,} characters, so this is no table.")
-            yield line
+        while block := text.read(_TEXT_BLOCK) + text.readline(MAX_BATCH_LENGTH):
+            length, ended = length + len(block), block.endswith("\n")
+            if length > MAX_BATCH_LENGTH:
+                raise BadFile("The rows are far longer than any table's. Check that this is the right file.")
+            yield io.StringIO(block)
 
-    rows = _split(islice(lines(), first.number - 1, None), first.separator)
-    number = first.number - 1
+    rows = _split(islice(chain.from_iterable(blocks()), first.number - 1, None), first.separator)
+    width, number = len(first.cells), first.number + is_header
+    batch: list[list[str]] = []
+    last: list[str] = []
     try:
-        header = next(rows) if is_header else None
-        number += is_header
-        for row in rows:
-            number, length = number + 1, 0
-            if len(row) > width and "".join(row[width:]).strip():
-                raise BadFile(
-                    f"Row {number} has more cells than the rows above it. "
-                    "Put double quotes around a name that holds the separator."
-                )
-            if len(row) < width and not ended and "".join(row).strip():
-                raise BadFile(f"The file is cut off in row {number}. Download or save it again.")
-            if row == header:  # files were pasted together
-                row = []
-            yield row if len(row) == width else (row + [""] * width)[:width]
+        header = next(rows, None) if is_header else None
+        while True:
+            batch, length = [], 0
+            batch += islice(rows, BATCH)  # in place, so that an error leaves the rows before it
+            if not batch:
+                break
+            last = batch[-1]
+            if set(map(len, batch)) != {width} or header in batch:  # files pasted together repeat it
+                batch = [_fit([] if row == header else row, width, n) for n, row in enumerate(batch, number)]
+            yield batch
+            number += len(batch)
     except csv.Error:
+        row = number + len(batch)
+        raise BadFile(f"Row {row} is cut off or has a stray double quote. Save the file again.") from None
+    if not ended and len(last) < width and "".join(last).strip():
+        raise BadFile(f"The file is cut off in row {number - 1}. Download or save it again.")
+
+
+def _fit(row: list[str], width: int, number: int) -> list[str]:
+    if "".join(row[width:]).strip():
         raise BadFile(
-            f"Row {number + 1} is cut off or has a stray double quote. Download or save the file again."
-        ) from None
+            f"Row {number} has more cells than the rows above it. "
+            "Put double quotes around a name that holds the separator."
+        )
+    return row[:width] + [""] * (width - len(row))
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:

@@ -15,10 +15,12 @@ from similarity.histories.history import COUNTS, History, Rule, clean_name, each
 from similarity.names import is_placeholder
 from similarity.tables import numbers
 
+_SAME_PLAY = ["artist", "song", "time", "ms"]
+
 
 @dataclass(frozen=True)
 class Part:
-    """One file's counted rows, each with a fingerprint that finds it again in an overlapping file."""
+    """One file's counted rows, with the details that find a play again in an overlapping file."""
 
     format: str
     rule: Rule
@@ -35,8 +37,7 @@ def count(format: Format, columns: dict[str, str], cells: pd.DataFrame) -> Part:
         raise BadFile(
             f"The column “{columns['time']}” holds no dates that I can read. Write them as 2024-01-31."
         )
-    same_play = [cells[role].tolist() for role in cells if role not in COUNTS]
-    rows["fingerprint"] = np.fromiter(map(hash, zip(*same_play, strict=True)), np.int64, len(cells))
+    rows = rows.assign(**{role: cells.get(role, "") for role in ("time", "ms")})
 
     reasons: dict[str, Any] = {}
     if "private" in cells:
@@ -44,7 +45,7 @@ def count(format: Format, columns: dict[str, str], cells: pd.DataFrame) -> Part:
     if "event" in cells:
         reasons["not a play"] = ~_upper(cells["event"]).isin(list(format.events))
     reasons["no artist (podcasts, radio, untagged files)"] = rows["artist"] == ""
-    reasons["unknown artist"] = each_distinct(rows["artist"], is_placeholder).astype(bool)
+    reasons["unknown artist"] = rows["artist"].isin(list(filter(is_placeholder, rows["artist"].unique())))
     if format is OTHER and "plays" in cells:
         reasons["a totals row"] = _is_total(rows)
     elif format.needs_time and "time" in cells:
@@ -66,9 +67,10 @@ def join(parts: Sequence[Part]) -> History:
     rows, left_out = parts[0].rows, sum((part.left_out for part in parts), Counter[str]())
     if len(parts) > 1:
         every = pd.concat(
-            part.rows.assign(repeat=part.rows.groupby("fingerprint").cumcount()) for part in parts
+            part.rows.assign(repeat=part.rows.groupby(_SAME_PLAY, observed=True, sort=False).cumcount())
+            for part in parts
         )
-        rows = every.sort_values(COUNTS, ascending=False).drop_duplicates(["fingerprint", "repeat"])
+        rows = every.sort_values(COUNTS, ascending=False).drop_duplicates([*_SAME_PLAY, "repeat"])
         left_out["repeated in another part"] = len(every) - len(rows)
     return History(parts[0].format, parts[0].rule, tidy_rows(rows), dict(+left_out))
 
@@ -96,7 +98,9 @@ def _counts(format: Format, columns: dict[str, str], cells: pd.DataFrame) -> pd.
             counts[role] = values.astype("int64")
     skipped = pd.Series(False, cells.index)
     if "event" in cells:
-        skipped |= _upper(cells["event"]).map(format.events) == "skips"
+        skipped |= _upper(cells["event"]).isin(
+            [name for name, kind in format.events.items() if kind == "skips"]
+        )
     if "ms" in cells:
         played = numbers(cells["ms"].rename(columns["ms"]), private=True)
         skipped |= played.between(0, MIN_PLAY_MS, inclusive="left")

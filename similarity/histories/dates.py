@@ -28,7 +28,7 @@ def days(times: "pd.Series[str]") -> NDArray[np.int64]:
     cells: list[str] = times.tolist()
     joined = "\n".join(cells)
     if joined.replace("\n", "").isdecimal() and joined.count("\n") == len(cells) - 1:
-        return _plausible(_from_numbers(np.array([float(cell or 0) for cell in cells])))
+        return _plausible(_from_numbers(np.array([cell or "0" for cell in cells], dtype=np.float64)))
 
     # Without the clock, half a million times are only a few thousand dates.
     dates = _CLOCK.sub("", joined).split("\n")
@@ -36,7 +36,7 @@ def days(times: "pd.Series[str]") -> NDArray[np.int64]:
     text = pd.Series([date.strip() for date in distinct], dtype=object, name=times.name)
     numeric = np.array([bool(_NUMBER.fullmatch(date)) for date in text], dtype=bool)
     found = np.zeros(len(text))
-    found[numeric] = _from_numbers(numbers(text[numeric], private=True).to_numpy(np.float64))
+    found[numeric] = _from_numbers(np.array(numbers(text[numeric], private=True), dtype=np.float64))
     worded = ~numeric & (text != "").to_numpy()
     found[worded] = _from_words(text[worded])
     return _plausible(found)[codes]

@@ -1,10 +1,9 @@
 """One file as its format and the cells that the format needs. Nothing else in it is kept."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from operator import itemgetter
 from typing import IO, Any
 
 from similarity import tables
@@ -33,7 +32,7 @@ _SIGNATURES = {
 class File:
     format: Format
     columns: dict[str, str]  # role -> the file's name for it
-    rows: Iterator[tuple[str, ...]]  # a cell for each role
+    batches: Iterator[Sequence[Sequence[str]]]  # some rows at a time, as a column for each role
     first_row: int = 1
 
 
@@ -86,11 +85,15 @@ def _table(text: IO[str], head: str) -> File | None:
 
 
 def _from_lines(
-    format: Format, columns: dict[str, str], header: list[str], rows: Iterator[list[str]], first_row: int
+    format: Format,
+    columns: dict[str, str],
+    header: list[str],
+    batches: Iterator[list[list[str]]],
+    first_row: int,
 ) -> File:
     places = [header.index(name) for name in columns.values()]
-    # The extra place makes a tuple even of one column.
-    return File(format, columns, map(itemgetter(*places, places[0]), rows), first_row)
+    picked = ([[row[place] for row in batch] for place in places] for batch in batches)
+    return File(format, columns, picked, first_row)
 
 
 def _document(items: Iterator[Item], *names: str) -> File | None:
@@ -110,7 +113,9 @@ def _paths(item: Item) -> Iterator[str]:
 
 def _from_items(format: Format, columns: dict[str, str], items: Iterable[Item]) -> File:
     paths = [name.split(".") for name in columns.values()]
-    return File(format, columns, (tuple([_cell(item, path) for path in paths]) for item in items))
+    rows = ([_cell(item, path) for path in paths] for item in items)
+    batches = iter(lambda: list(zip(*islice(rows, tables.BATCH), strict=True)), [])
+    return File(format, columns, batches)
 
 
 def _cell(value: Any, path: list[str]) -> str:

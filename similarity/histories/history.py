@@ -6,9 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
-from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from similarity.histories import limits
 
@@ -47,7 +48,7 @@ class History:
 
 def tidy_rows(rows: pd.DataFrame) -> pd.DataFrame:
     """The rows of a History: one per artist, song and day, in that order."""
-    totals = rows.groupby(["artist", "song", "day"], as_index=False)[COUNTS].sum()
+    totals = rows.groupby(["artist", "song", "day"], as_index=False, observed=True)[COUNTS].sum()
     return totals.astype({"artist": str, "song": str, "day": "int64", "plays": "int64", "skips": "int64"})
 
 
@@ -59,8 +60,15 @@ def clean_name(name: str) -> str:
     return " ".join(name.split())[: limits.MAX_NAME_LENGTH].rstrip()
 
 
-def each_distinct(column: "pd.Series[Any]", function: Callable[[str], Any]) -> "pd.Series[Any]":
+def categories(texts: list[str], codes: ArrayLike) -> "pd.Categorical[str]":
+    """The column `texts[codes]`, holding each text once and sorting as text does."""
+    distinct = sorted(set(texts))
+    places = dict(zip(distinct, range(len(distinct)), strict=True))
+    recoded = np.array([places[text] for text in texts], dtype=np.int64)[np.asarray(codes, dtype=np.int64)]
+    return pd.Categorical.from_codes(recoded, pd.Index(distinct, dtype=object))
+
+
+def each_distinct(column: "pd.Series[str]", function: Callable[[str], str]) -> "pd.Series[str]":
     """`column.map(function)`, but with one call for each distinct value."""
     codes, distinct = pd.factorize(column)
-    results = pd.Series([function(value) for value in distinct.tolist()], dtype=object)
-    return results.take(codes).set_axis(column.index)
+    return pd.Series(categories([function(text) for text in distinct.tolist()], codes), column.index)

@@ -27,8 +27,8 @@ def merge(histories: Iterable[History], since_day: int = 0) -> pd.DataFrame:
     if since_day > 0:
         rows = rows[(rows["rule"] == Rule.DATED) & (rows["day"] >= since_day)]
     rows = rows.assign(
-        artist_key=pd.factorize(each_distinct(rows["artist"], artist_key))[0],
-        song_key=pd.factorize(each_distinct(rows["song"], song_key))[0],
+        artist_key=each_distinct(rows["artist"], artist_key).cat.codes,
+        song_key=each_distinct(rows["song"], song_key).cat.codes,
     )
 
     dated = _largest(rows[rows["rule"] == Rule.DATED], [*_SONG, "day"]).reset_index()

@@ -1,10 +1,9 @@
 """An upload as histories: unpack it, recognise each file, count its rows, and join the parts."""
 
-from collections import Counter
+import itertools
+from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import islice
 
-import numpy as np
 import pandas as pd
 
 from similarity.errors import BadFile
@@ -12,9 +11,7 @@ from similarity.histories import archives, limits
 from similarity.histories.counting import Part, count, join
 from similarity.histories.files import File, read_file
 from similarity.histories.formats import NotAHistory
-from similarity.histories.history import History
-
-_BATCH = 100
+from similarity.histories.history import History, categories
 
 
 @dataclass
@@ -53,21 +50,29 @@ def read_histories(data: bytes) -> list[History]:
 
 def _cells(file: File, used: _Used) -> pd.DataFrame:
     """A column for each role, indexed by row number, without the empty rows."""
-    columns: dict[str, list[str]] = {role: [] for role in file.columns}
-    shared: dict[str, str] = {}  # one copy of each name, however often it was played
-    while batch := list(islice(file.rows, _BATCH)):
-        used.rows += len(batch)
-        for (role, column), raw in zip(columns.items(), zip(*batch, strict=True), strict=False):
-            cells = list(map(str.strip, raw))
-            used.text += len("".join(raw))
-            column += cells if role == "time" else map(shared.setdefault, cells, cells)
+    times: list[str] = []
+    # Everything but the time repeats, so each text is kept once and its rows hold a code.
+    texts = {
+        role: defaultdict[str, int](itertools.count().__next__) for role in file.columns if role != "time"
+    }
+    codes: dict[str, list[int]] = {role: [] for role in texts}
+    for batch in file.batches:
+        used.rows += len(batch[0])
+        used.text += sum(len("".join(cells)) for cells in batch)
         if used.rows > limits.MAX_ROWS or used.text > limits.MAX_TEXT:
             raise BadFile(
                 f"The history is longer than {limits.MAX_ROWS:,} ordinary rows. Upload it in parts."
             )
-    table = pd.DataFrame(columns, dtype=object)
+        for role, cells in zip(file.columns, batch, strict=True):
+            if role == "time":
+                times += map(str.strip, cells)
+            else:
+                codes[role] += map(texts[role].__getitem__, cells)
+    table = pd.DataFrame({role: categories(list(map(str.strip, texts[role])), codes[role]) for role in texts})
+    if "time" in file.columns:
+        table["time"] = pd.Series(times, dtype=object)
     table.index += file.first_row
-    return table[np.logical_or.reduce([table[role].to_numpy() != "" for role in columns])]
+    return table[(table != "").any(axis=1)]
 
 
 def _no_plays(histories: list[History], passed_over: list[NotAHistory]) -> BadFile:
