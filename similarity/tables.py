@@ -26,6 +26,7 @@ _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
 )
+_FENCE = ["```"]
 _BLOCK = 1 << 18
 _TEXT_BLOCK = 1 << 15
 _ENOUGH_EVIDENCE = 20_000
@@ -103,7 +104,10 @@ def first_lines(text: str) -> Iterator[Line]:
 
 
 def read_rows(text: IO[str], first: Line, *, is_header: bool) -> Iterator[list[list[str]]]:
-    """Batches of the rows from `first` on, all as wide as it is. Empty rows stay, to keep the numbering."""
+    """Batches of the rows from `first` on. Empty rows stay, to keep the numbering.
+
+    Short rows are filled to the width of `first`. Under a header, longer ones are refused.
+    """
     length, ended = 0, True
 
     def blocks() -> Iterator[IO[str]]:
@@ -126,19 +130,22 @@ def read_rows(text: IO[str], first: Line, *, is_header: bool) -> Iterator[list[l
             if not batch:
                 break
             last = batch[-1]
-            if set(map(len, batch)) != {width} or header in batch:  # files pasted together repeat it
-                batch = [_fit([] if row == header else row, width, n) for n, row in enumerate(batch, number)]
+            widths = set(map(len, batch))
+            if min(widths) < width or (header and (max(widths) > width or header in batch)):
+                batch = [_fit(row, width, header, n) for n, row in enumerate(batch, number)]
             yield batch
             number += len(batch)
     except csv.Error:
         row = number + len(batch)
         raise BadFile(f"Row {row} is cut off or has a stray double quote. Save the file again.") from None
-    if not ended and len(last) < width and "".join(last).strip():
+    if not ended and len(last) < width and "".join(last).strip("` "):
         raise BadFile(f"The file is cut off in row {number - 1}. Download or save it again.")
 
 
-def _fit(row: list[str], width: int, number: int) -> list[str]:
-    if "".join(row[width:]).strip():
+def _fit(row: list[str], width: int, header: list[str] | None, number: int) -> list[str]:
+    if row in (header, _FENCE):  # left by pasting files together, or by copying from a chat
+        row = []
+    if header and "".join(row[width:]).strip():
         raise BadFile(
             f"Row {number} has more cells than the rows above it. "
             "Put double quotes around a name that holds the separator."

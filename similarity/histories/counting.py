@@ -1,5 +1,6 @@
 """Which rows of a file are plays, which are skips, and which are left out and why."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -77,15 +78,19 @@ def join(parts: Sequence[Part]) -> History:
 
 def _names(cells: pd.DataFrame) -> pd.DataFrame:
     if "credit" in cells:
-        artist = each_distinct(
-            cells["credit"], lambda text: text.partition(" - ")[0] if " - " in text else ""
-        )
-        song = each_distinct(cells["credit"], lambda text: text.partition(" - ")[2])
+        artist = each_distinct(cells["credit"], lambda credit: _split_credit(credit)[0])
+        song = each_distinct(cells["credit"], lambda credit: _split_credit(credit)[1])
     else:
         artist, song = cells["artist"], cells.get("song", pd.Series("", cells.index))
     return pd.DataFrame(
         {"artist": each_distinct(artist, clean_name), "song": each_distinct(song, clean_name)}
     )
+
+
+def _split_credit(credit: str) -> list[str]:
+    """The halves of "Artist - Title". A radio station has only a name, and so no artist."""
+    halves = re.split(r"\s[-–]\s", credit, maxsplit=1)
+    return halves if len(halves) == 2 else ["", credit]
 
 
 def _counts(format: Format, columns: dict[str, str], cells: pd.DataFrame) -> pd.DataFrame:

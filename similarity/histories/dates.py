@@ -1,6 +1,7 @@
 """Times, however an exporter or a spreadsheet spelled them, as days since 1970 in UTC."""
 
 import re
+import unicodedata
 
 import numpy as np
 import pandas as pd
@@ -31,7 +32,7 @@ def days(times: "pd.Series[str]") -> NDArray[np.int64]:
         return _plausible(_from_numbers(np.array([cell or "0" for cell in cells], dtype=np.float64)))
 
     # Without the clock, half a million times are only a few thousand dates.
-    dates = _CLOCK.sub("", joined).split("\n")
+    dates = _CLOCK.sub("", unicodedata.normalize("NFKC", joined)).split("\n")
     codes, distinct = pd.factorize(np.array(dates if len(dates) == len(cells) else cells, dtype=object))
     text = pd.Series([date.strip() for date in distinct], dtype=object, name=times.name)
     numeric = np.array([bool(_NUMBER.fullmatch(date)) for date in text], dtype=bool)

@@ -16,7 +16,7 @@ _EMPTY_ITEMS = 200  # that may come before the first play
 _MAX_CELL = 10_000
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{]|\]\s*$|null\b|$))')
 _XML = re.compile(r"\s*<([?!]|plist|scrobbles|html)", re.IGNORECASE)
-_WRAPPED = re.compile(r'\s*\{[^\[{]*?"(scrobbles|rows)"\s*:\s*(?=\[)')
+_WRAPPED = re.compile(r'\s*\{(?:"(?:[^"\\]|\\.)*"|[^"\[{])*?"(scrobbles|rows)"\s*:\s*(?=\[)')
 _EXPORT = "Upload an export of your listening history, bare or zipped."
 _SIGNATURES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp(hei|avif)": f"This is a picture. {_EXPORT}",
@@ -72,15 +72,13 @@ def _table(text: IO[str], head: str) -> File | None:
             )
         for layout in HEADERLESS:
             if layout.fits(line.cells):
-                # Rows above it are titles, unless they are tracks that were playing during the export.
-                above = [o for o in lines if o.separator == line.separator and layout.fits_undated(o.cells)]
-                number = min([line.number, *(other.number for other in above)])
-                rows = tables.read_rows(
-                    text, tables.Line(number, line.separator, line.cells), is_header=False
-                )
-                return _from_lines(
-                    layout.format, dict(layout.format.columns), list(layout.header), rows, number
-                )
+                above = [o for o in lines if o.separator == line.separator and layout.names_a_track(o.cells)]
+                number = min(other.number for other in [line, *above])
+                first = tables.Line(number, line.separator, list(layout.header))
+                rows = tables.read_rows(text, first, is_header=False)
+                return _from_lines(layout.format, dict(layout.format.columns), first.cells, rows, number)
+    if head.lstrip().startswith(("```", "//")):
+        raise NotAHistory("The file starts with a comment or a code fence. Upload the export unchanged.")
     return None
 
 

@@ -33,7 +33,7 @@ class Format:
 
 @dataclass(frozen=True)
 class Headerless:
-    """A table with no header: the names that it is given, and how some cells of a row must look."""
+    """A table with no header: names for its first columns, and how some cells of a row must look."""
 
     format: Format
     header: tuple[str, ...]
@@ -43,10 +43,10 @@ class Headerless:
         row = dict(zip(self.header, cells, strict=False))
         return all(name in row and re.fullmatch(look, row[name]) for name, look in self.looks.items())
 
-    def fits_undated(self, cells: list[str]) -> bool:
-        """Whether this is a track that was playing during the export."""
+    def names_a_track(self, cells: list[str]) -> bool:
+        """Whether a row that does not fit is still no title: it may be undated or damaged."""
         row, columns = dict(zip(self.header, cells, strict=False)), self.format.columns
-        return self.format.needs_time and row.get(columns["time"]) == "" and bool(row.get(columns["song"]))
+        return bool(row.get(columns["artist"]) and row.get(columns["song"])) and cells[0][:1] != "#"
 
 
 _LASTFM_ARCHIVE = {"artist": "artist name", "song": "track name"}
@@ -94,7 +94,12 @@ FORMATS = (
         {"artist": "artist.#text|artist.name", "song": "name", "time": "date.uts"},
         needs_time=True,
     ),
-    Format("lastfmstats", ("artist", "date#"), {"artist": "artist", "song": "track", "time": "date#"}),
+    Format(
+        "lastfmstats",
+        ("artist", "date#"),
+        {"artist": "artist", "song": "track", "time": "date#"},
+        needs_time=True,
+    ),
     Format(
         "lastfmstats",
         ("scrobbles", "artist", "date"),
@@ -141,7 +146,7 @@ OTHER = Format(
 
 _UNIX_TIME = r"\d[\d.,\s]*(E\+\d+)?"
 # Day, month and year in any order, or a spreadsheet's serial number.
-_DATE = r"(\w{1,9}[ ./-]+\w{1,9}[ ,./-]+\d{2,4}([ ,T]+\d+:\d\d.*)?|\d{5}([.,]\d+)?)"
+_DATE = r"(\w{1,9}[\s./-]+\w{1,9}[\s,./-]+\d{2,4}([\s,T]+\d+:\d\d.*)?|\d{5}([.,]\d+)?)"
 
 HEADERLESS = (
     Headerless(
@@ -151,7 +156,7 @@ HEADERLESS = (
             {"artist": "artist", "song": "title", "time": "time", "event": "rating"},
             events={"L": "plays", "S": "skips"},
         ),
-        ("artist", "album", "title", "number", "length", "rating", "time", "mbid"),
+        ("artist", "album", "title", "number", "length", "rating", "time"),
         {"length": r"[\d.]*", "rating": "[LSls]", "time": f"({_UNIX_TIME})?"},
     ),
     Headerless(
@@ -161,7 +166,7 @@ HEADERLESS = (
     ),
     Headerless(
         Format("lastexport", (), {"artist": "artist", "song": "track", "time": "time"}),
-        ("time", "track", "artist", "album", "track id", "artist id", "album id"),
+        ("time", "track", "artist", "album", "track id"),
         {"time": _UNIX_TIME, "track": ".+", "artist": ".+", "track id": "([0-9a-f-]{36})?"},
     ),
 )
