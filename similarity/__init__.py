@@ -1,0 +1,5 @@
+"""Bandhop's engine: pure computation over a precomputed catalogue."""
+
+from similarity.engine import Engine
+
+__all__ = ["Engine"]

@@ -13,6 +13,7 @@ _LETTER_SIGNS = re.compile(r"(?<=[a-z])[$!](?=[a-z])|(?<=[a-z])\$|\$(?=[a-z])") 
 _ARTICLE = re.compile(r"^the\s+|,\s*the$")
 _NOT_ASCII_WORD = re.compile(r"[^a-z0-9\x80-\U0010ffff]+")
 _GUEST = re.compile(r"\s+[(\[]?(?:feat\.?|ft\.|featuring)\s.*", re.IGNORECASE)
+_JOIN = re.compile(r"\s*[,/;]\s*|\s+(?:&|\+|and|x|vs\.?|with|feat\.?|ft\.?|featuring)\s+", re.IGNORECASE)
 _EDITION = re.compile(
     r"\s+(?:-\s|[(\[])[^()\[\]]{0,40}\b(?:remaster(?:ed)?|single version|album version|radio edit)\b.*",
     re.IGNORECASE,
@@ -20,17 +21,21 @@ _EDITION = re.compile(
 _PLACEHOLDERS = frozenset({"", "[unknown]", "unknown artist", "<untagged>", "<unknown>"})
 
 
+def fold(text: str) -> str:
+    """The text without case or accents."""
+    if text.isascii():
+        return text.strip().lower()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).strip().casefold().translate(_LOOKALIKES)
+
+
 def artist_key(name: str) -> str:
     """What is left of a name without case, accents, punctuation and a leading "The"."""
-    text = name.strip().casefold()
-    if not text.isascii():
-        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_LOOKALIKES)
-    text = _LETTER_SIGNS.sub(lambda sign: "s" if sign[0] == "$" else "i", text)
+    text = _LETTER_SIGNS.sub(lambda sign: "s" if sign[0] == "$" else "i", fold(name))
     text = _ARTICLE.sub("", _AND.sub(" and ", text))
     key = _NOT_ASCII_WORD.sub("", text)
     if not key.isascii():
         key = "".join(char for char in key if unicodedata.category(char)[0] in "LNM")
-    if key.isdigit() and text.startswith("+"):
+    if key.isdigit() and text.lstrip("(").startswith("+"):
         return f"+{key}"
     return key or "".join(text.split())  # "!!!" is all punctuation
 
@@ -43,6 +48,11 @@ def song_key(title: str) -> str:
 def lead_artist(credit: str) -> str:
     """The credit without its "feat." guests. "&" and commas belong to too many real names to split at."""
     return _GUEST.sub("", credit)
+
+
+def credit_parts(credit: str) -> list[str]:
+    """The names that a joint credit might be made of. Only a guess: never an identity."""
+    return _JOIN.split(credit)
 
 
 def is_placeholder(name: str) -> bool:

@@ -1,0 +1,71 @@
+"""A genre's members, leaders and neighbours."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from similarity.arrays import Floats, Ints, best, sum_by, unit
+from similarity.catalogue import Catalogue
+from similarity.tags import Kind
+
+MEMBER = 0.25  # the least membership that counts as being in a genre
+CONTENDERS = 300
+SHARE_POWER = 0.4
+FAME_WEIGHT = 2.0
+CROWD_POWER = 2.5
+
+
+class Ranked(NamedTuple):
+    name: str
+    score: float  # as a share of the first one's
+
+
+def membership(catalogue: Catalogue, genre: int) -> Floats:
+    """For every artist, its votes for this tag as a share of those for its top tag."""
+    rows, votes = catalogue.votes_by_tag.row(genre)
+    shares = np.zeros(len(catalogue.names), np.float32)
+    shares[rows] = votes / catalogue.top_votes[rows]
+    shares[shares < MEMBER] = 0
+    return shares
+
+
+def leaders(catalogue: Catalogue, genre: int, limit: int) -> tuple[Ints, Floats]:
+    """Rows and scores of those widely and strongly tagged so, whom the genre's own crowd listens to."""
+    rows, votes = catalogue.votes_by_tag.row(genre)
+    shares = votes / catalogue.top_votes[rows]
+    scores = (
+        votes
+        * shares**SHARE_POWER
+        * np.exp(FAME_WEIGHT * catalogue.fame[rows])
+        * np.minimum(shares / MEMBER, 1)
+    )
+    top = best(scores, max(CONTENDERS, limit))
+    rows, scores = rows[top], scores[top]
+    crowd = catalogue.audience.total(rows, scores, len(catalogue.by_person.starts) - 1)
+    fit = catalogue.audience.dot(rows, unit(crowd))
+    # Where the sources have not seen an artist's audience, it is taken to be as typical as the others'.
+    heard = catalogue.heard[rows]
+    typical = float(fit @ scores / (heard @ scores)) if heard.any() else 1.0
+    fit = fit + typical * np.maximum(catalogue.fame[rows] - heard, 0) + 0.01
+    scores = scores * fit**CROWD_POWER
+    top = best(scores, limit)
+    return rows[top], scores[top] / scores.max()
+
+
+def related(catalogue: Catalogue, genre: int, limit: int) -> list[Ranked]:
+    return ranked(catalogue.tag_names, *(part[:limit] for part in catalogue.related.row(genre)))
+
+
+def genre_shares(catalogue: Catalogue, rows: Ints, weights: Floats) -> Floats:
+    """How these artists' weight divides among the genres, each artist by its own tags. It sums to 1 or 0."""
+    owners, tags, strengths = catalogue.tags.gather(rows)
+    # Cubed and weighted by rarity, an artist is mostly its one or two defining genres.
+    strengths = strengths**3 * catalogue.tag_rarity[tags] ** 2 * (catalogue.tag_kinds[tags] == Kind.GENRE)
+    per_artist = weights / (sum_by(owners, strengths, len(rows)) + 1e-9)
+    totals = sum_by(tags, strengths * per_artist[owners], len(catalogue.tag_names))
+    shares: Floats = totals / (totals.sum() or 1)
+    return shares
+
+
+def ranked(names: list[str], positions: Ints, scores: Floats) -> list[Ranked]:
+    return [Ranked(names[at], score) for at, score in zip(positions.tolist(), scores.tolist(), strict=True)]

@@ -1,0 +1,27 @@
+"""An operator's table with the columns artist, tag, weight and optionally song."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from similarity.credits import Credit
+from similarity.sources.source import Source
+from similarity.tables import numbers, read_table
+
+VOTES_PER_SONG = 5  # what a song's top tag adds to its artist's
+
+
+def read_tag_table(path: Path) -> Source:
+    rows = read_table(path.read_bytes(), required=["artist", "tag", "weight"])
+    rows = rows.assign(weight=numbers(rows["weight"]), song=rows.get("song", ""))
+    rows = rows[["artist", "song", "tag", "weight"]]
+    has_song = rows["song"].str.strip() != ""
+    song_tags = rows[has_song]
+    top_weight = song_tags.groupby(["artist", "song"])["weight"].transform("max")
+    from_songs = song_tags.assign(weight=song_tags["weight"] * VOTES_PER_SONG / top_weight)
+    return Source(
+        Credit.TABLE,
+        tags=pd.concat([rows[~has_song], from_songs]).drop(columns="song"),
+        songs=song_tags[["artist", "song"]].drop_duplicates(),
+        song_tags=song_tags,
+    )
