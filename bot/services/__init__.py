@@ -1,0 +1,1 @@
+"""Clients of outside services. They do HTTP and parsing only: no caching, storage or Discord."""
