@@ -83,6 +83,8 @@ class LastFm:
 
     async def chart(self, limit: int) -> list[str]:
         """The artists most played at the moment."""
+        if limit <= 0:
+            return []
         names: dict[str, None] = {}  # an ordered set, since pages can overlap
         for page in range(1, MAX_PAGES + 1):
             params = {"limit": str(min(limit, PAGE_SIZE)), "page": str(page)}
