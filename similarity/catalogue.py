@@ -31,6 +31,7 @@ class Catalogue:
     spellings: dict[str, int]  # artist key -> row, aliases included
     separated: dict[str, int]  # exact spelling -> row
     fame: Floats  # 0 to 1
+    pull: Floats  # a factor on the artist's closeness as a match
     credits: Ints  # Credit flags
     described: Floats  # 0 to 1: the length of the artist's row in `tags`
     heard: Floats  # 0 to 1: the length of its row in `audience`

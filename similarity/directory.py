@@ -104,9 +104,7 @@ class Directory:
             np.array([artist.fame]), np.array([heard]), catalogue.fame, catalogue.heard
         )
         close = likeness.closeness(tags, audience, missing[0])
-        scores = likeness.as_score(close * likeness.fame_factor(catalogue.fame)) * likeness.shares_anything(
-            close
-        )
+        scores = likeness.as_score(close * catalogue.pull) * likeness.shares_anything(close)
         if artist.row != NO_ROW:
             scores[artist.row] = 0
         return scores

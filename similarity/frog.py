@@ -15,6 +15,7 @@ from similarity.likeness import hop_cost
 from similarity.songs import songs_between
 
 SHORTEST, LONGEST = 3, 25
+TOLL = 0.1  # as a share of an average step's cost
 NEIGHBOURS_TOUR = 4  # the least that is offered for a trip between close neighbours
 ROUND_TRIP = 6  # and for a trip from an artist to itself
 
@@ -60,7 +61,10 @@ class Pond:
         free[[artist.row for artist in (*stops, *avoid) if artist.row != NO_ROW]] = False
         path = [stops[0]]
         for start, end in pairwise(stops):
-            rows = self._cheapest(start, end, free)
+            rows, cost = self._cheapest(start, end, free, toll=0)
+            if (excess := len(rows) / max((length or LONGEST) - 2, 1) * (len(stops) - 1)) > 1:
+                # A toll on every step finds a straighter way, where dropping artists would leave holes.
+                rows, _ = self._cheapest(start, end, free, toll=TOLL * excess**4 * cost / len(rows))
             free[rows] = False
             path += [*map(self._directory.at, rows), end]
 
@@ -73,11 +77,11 @@ class Pond:
             raise NoAnswer(f"I know only {len(path)} artists that fit this trip. Try a shorter playlist.")
         return path
 
-    def _cheapest(self, start: Artist, end: Artist, free: Mask) -> list[int]:
-        """The rows in between. The start joins the graph as one more stone."""
+    def _cheapest(self, start: Artist, end: Artist, free: Mask, toll: float) -> tuple[list[int], float]:
+        """The rows in between, and the cost. The start joins the graph as one more stone."""
         hops, count, is_free = self._hops, len(self._stones), free[self._stones]
         (entries, entry_costs), (exits, exit_costs) = self._links(start, is_free), self._links(end, is_free)
-        costs = np.concatenate([hops.values, entry_costs])
+        costs = np.concatenate([hops.values, entry_costs]) + toll
         for closed in np.flatnonzero(~is_free).tolist():
             costs[hops.starts[closed] : hops.starts[closed + 1]] = np.inf
         starts = np.append(hops.starts, np.int32(len(costs)))
@@ -88,7 +92,7 @@ class Pond:
         totals = distances[exits] + exit_costs
         if not np.isfinite(totals).any():
             if end.row in start.neighbours or start.row in end.neighbours:
-                return []
+                return [], 0
             raise NoAnswer(
                 f"I can't find a way from {start.name} to {end.name}. Try a better-known artist nearby."
             )
@@ -96,7 +100,7 @@ class Pond:
         while stone != count:
             rows.append(self._stones.item(stone))
             stone = before[stone]
-        return rows[::-1]
+        return rows[::-1], totals.min()
 
     def _links(self, artist: Artist, is_free: Mask) -> tuple[Ints, Floats]:
         """The free stones next to any artist, and what the step costs."""

@@ -9,10 +9,11 @@ from similarity.catalogue import Catalogue
 from similarity.tags import Kind
 
 MEMBER = 0.25  # the least membership that counts as being in a genre
+STRAY = 0.07  # a tag with less than this share of an artist's top tag does not make it a leader
 CONTENDERS = 300
-SHARE_POWER = 0.4
+SHARE_POWER = 0.3
 FAME_WEIGHT = 2.0
-CROWD_POWER = 2.5
+CROWD_POWER = 4
 
 
 class Ranked(NamedTuple):
@@ -32,13 +33,8 @@ def membership(catalogue: Catalogue, genre: int) -> Floats:
 def leaders(catalogue: Catalogue, genre: int, limit: int) -> tuple[Ints, Floats]:
     """Rows and scores of those widely and strongly tagged so, whom the genre's own crowd listens to."""
     rows, votes = catalogue.votes_by_tag.row(genre)
-    shares = votes / catalogue.top_votes[rows]
-    scores = (
-        votes
-        * shares**SHARE_POWER
-        * np.exp(FAME_WEIGHT * catalogue.fame[rows])
-        * np.minimum(shares / MEMBER, 1)
-    )
+    scores = votes * (votes / catalogue.vote_lengths[rows]) ** SHARE_POWER
+    scores *= np.exp(FAME_WEIGHT * catalogue.fame[rows]) * (votes >= STRAY * catalogue.top_votes[rows])
     top = best(scores, max(CONTENDERS, limit))
     rows, scores = rows[top], scores[top]
     crowd = catalogue.audience.total(rows, scores, len(catalogue.by_person.starts) - 1)
@@ -49,7 +45,7 @@ def leaders(catalogue: Catalogue, genre: int, limit: int) -> tuple[Ints, Floats]
     fit = fit + typical * np.maximum(catalogue.fame[rows] - heard, 0) + 0.01
     scores = scores * fit**CROWD_POWER
     top = best(scores, limit)
-    return rows[top], scores[top] / scores.max()
+    return rows[top], scores[top] / scores.max(initial=1e-30)
 
 
 def related(catalogue: Catalogue, genre: int, limit: int) -> list[Ranked]:

@@ -11,7 +11,7 @@ THIN_TAGS = 32  # added to a squared length, so that a few votes cannot make a p
 TAG_FLOOR = 0.4  # what audiences alone may earn
 AUDIENCE_FLOOR = 0.05  # what tags alone may earn
 GUESSED_AUDIENCE = 0.4  # the audience that two artists with the same tags usually share
-FAME_PENALTY = 1.0  # the famous share listeners with everybody
+HOP_POWER = 6
 
 NOTHING_SHARED = TAG_FLOOR**3 * AUDIENCE_FLOOR
 _LOG_RANGE = math.log((1 + TAG_FLOOR) ** 3 * (1 + AUDIENCE_FLOOR) / NOTHING_SHARED)
@@ -42,10 +42,6 @@ def closeness(tags: Floats, audience: Floats | float, missing: Floats) -> Floats
     return missing
 
 
-def fame_factor(fame: Floats) -> Floats:
-    return np.exp(FAME_PENALTY * (0.5 - fame))
-
-
 def as_score(close: Floats) -> Floats:
     """Closeness on a scale from 0 to 1. It is above 0 wherever anything is shared."""
     return np.clip(np.log(np.maximum(close, NOTHING_SHARED) / NOTHING_SHARED) / _LOG_RANGE, 1e-3, 1)
@@ -56,9 +52,6 @@ def shares_anything(close: Floats) -> Floats:
 
 
 def hop_cost(scores: Floats) -> Floats:
-    """A steep power makes one jolt cost more than several small steps; the toll keeps trips short."""
-    return (-np.log(scores)) ** HOP_POWER + HOP_TOLL
-
-
-HOP_POWER = 4
-HOP_TOLL = 0.02
+    """A steep power makes one jolt cost more than several small steps."""
+    costs: Floats = (1e-3 - np.log(scores, dtype=float)) ** HOP_POWER
+    return costs

@@ -36,6 +36,7 @@ class TagRules:
             _squeezed(other): _squeezed(tag) for tag, others in rules["synonyms"].items() for other in others
         }
         self._genre_endings = tuple(map(_squeezed, rules["rules"]["genre_endings"]))
+        self._phrase_words = frozenset(rules["rules"]["phrase_words"])
         self._opinion_words = frozenset(rules["rules"]["opinion_words"])
 
     def key(self, tag: str) -> str:
@@ -52,7 +53,8 @@ class TagRules:
     def describe(self, tag: str) -> tuple[str, Kind]:
         """The name to show for a tag, and its kind."""
         key = self.key(tag)
-        kind = Kind.GENRE if key.endswith(self._genre_endings) else Kind.OTHER
+        is_phrase = not self._phrase_words.isdisjoint(_NOT_WORD.split(fold(tag)))
+        kind = Kind.GENRE if key.endswith(self._genre_endings) and not is_phrase else Kind.OTHER
         return self.vocabulary.get(key, (" ".join(tag.lower().split()), kind))
 
 

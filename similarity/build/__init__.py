@@ -32,7 +32,7 @@ def build_catalogue(
 
     report(f"Finding neighbours for {len(merged.names):,} artists")
     vectors, tag_vectors = space.reduce()
-    pull = likeness.fame_factor(merged.fame)
+    pull = weights.pull(merged.fame, merged.counted_fame)
     found, closeness = find_neighbours(space, vectors, np.arange(len(vectors)), NEIGHBOURS + 5, pull)
     neighbours = _without_own_credits(*rank_neighbours(found, closeness, pull), merged)
 
@@ -45,6 +45,7 @@ def build_catalogue(
         spellings=merged.spellings,
         separated=merged.separated,
         fame=merged.fame,
+        pull=pull,
         credits=merged.credits,
         described=described,
         heard=space.heard,

@@ -13,6 +13,7 @@ STONES = 5000
 HOPS = 10  # from each stone
 SONG_BONUS = 0.5
 NO_SONG_COST = 2.0
+FAME_BONUS = 0.4  # a step between names that people know is easier to follow
 BRIDGES = 3  # from each island
 
 
@@ -28,7 +29,9 @@ def frog_graph(
         np.repeat(np.arange(len(stones)), found.shape[1]), found.ravel(), closeness.ravel(), stones
     )
     graph = _bridged(graph, space, stones)
-    costs = likeness.hop_cost(likeness.as_score(graph.data)).astype(np.float64)
+    fame = space.fame[stones]
+    lesser_fame = np.minimum(np.repeat(fame, np.diff(graph.indptr)), fame[graph.indices])
+    costs = likeness.hop_cost(likeness.as_score(graph.data * np.exp(FAME_BONUS * (lesser_fame - 0.8))))
     graph.data = costs * np.where(has_songs[stones][graph.indices] | ~has_songs.any(), 1, NO_SONG_COST)
     return stones, graph
 

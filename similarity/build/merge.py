@@ -30,6 +30,7 @@ class Merged:
     plays: sp.csr_array  # artists x people
     taggings: sp.csr_array  # artists x people
     fame: Floats
+    counted_fame: Floats  # the fame that counting people gives, without what a source states
     credits: Ints
     song_artists: Ints  # ascending
     song_titles: list[str]
@@ -43,7 +44,8 @@ def merge(sources: Sequence[Source], overrides: Overrides) -> Merged:
     tags = _Tags(sources, overrides)
     count = len(artists.names)
     votes = sp.csr_array((count, len(tags.names)), dtype=np.float32)
-    fame, credits = np.zeros(count, np.float32), np.zeros(count, np.uint8)
+    stated_fame, counted_fame = np.zeros((2, count), np.float32)
+    credits = np.zeros(count, np.uint8)
     plays, taggings = [], []
     for source in sources:
         rows = artists.rows_of(source.tags)
@@ -54,14 +56,16 @@ def merge(sources: Sequence[Source], overrides: Overrides) -> Merged:
             matrices.append(_matrix(artists.rows_of(table), columns, table, (count, len(people))))
         weight = own_votes.sum(axis=1) + np.diff(plays[-1].indptr)
         if source.fame.empty:
-            fame = np.maximum(fame, np.log1p(weight) / np.log1p(weight.max(initial=FAMOUS_WEIGHT)))
+            share = np.log1p(weight) / np.log1p(weight.max(initial=FAMOUS_WEIGHT))
+            np.maximum(counted_fame, share, out=counted_fame)
         else:
             rows = artists.rows_of(source.fame)
-            np.maximum.at(fame, rows[rows >= 0], source.fame["fame"].to_numpy(np.float32)[rows >= 0])
+            np.maximum.at(stated_fame, rows[rows >= 0], source.fame["fame"].to_numpy(np.float32)[rows >= 0])
         credits[weight > 0] |= source.credit.value
         votes += own_votes
     if not votes.nnz:
         raise BadFile("These sources give no artist a usable tag, so there is nothing to build.")
+    fame = np.maximum(stated_fame, counted_fame)
     order = np.argsort(-fame, kind="stable")
     artists.reorder(order)
     return Merged(
@@ -74,7 +78,8 @@ def merge(sources: Sequence[Source], overrides: Overrides) -> Merged:
         votes[order],
         sp.hstack(plays, format="csr")[order],
         sp.hstack(taggings, format="csr")[order],
-        fame[order].astype(np.float32),
+        fame[order],
+        counted_fame[order],
         credits[order],
         *_songs(sources, artists, tags),
     )

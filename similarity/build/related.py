@@ -14,6 +14,7 @@ MIN_ARTISTS = 5  # for a genre from outside the vocabulary
 VOTE_DAMPING = 0.4
 COMPANY_WEIGHT = 2.0
 SIZE_PENALTY = 0.2
+UNLISTED_FACTOR = 0.6  # a genre from outside the vocabulary may be one person's coinage
 ONE_WORD_FACTOR = 0.6  # "pop" and "metal" are umbrellas: true of many neighbours, and news to no one
 
 
@@ -38,6 +39,7 @@ def related_genres(
         (together + 0.01) * (together > 0) * np.exp(COMPANY_WEIGHT * (company @ company[among_asked].T - 1))
     )
     scores *= sizes[genres] ** -SIZE_PENALTY * np.where(one_word, ONE_WORD_FACTOR, 1)
+    scores *= np.where(in_vocabulary[genres], 1, UNLISTED_FACTOR)
 
     tops = [best(row, RELATED) for row in scores]
     counts = np.zeros(len(names) + 1, np.int32)

@@ -13,6 +13,8 @@ PLAY_DAMPING = 0.3
 LISTENER_WEIGHT = 7.0  # about 1 for each artist of a listener who has fifty
 TAGGER_WEIGHT = 0.8
 THIN_AUDIENCE = 12
+COUNTED_FAME_PENALTY = 1.0
+STATED_FAME_BONUS = 0.4
 OWN_SONG_TAGS = 1.5  # how far a fully tagged song outweighs its artist
 THIN_SONG_TAGS = 6
 
@@ -53,6 +55,16 @@ def weigh_audience(plays: sp.csr_array, taggings: sp.csr_array) -> sp.csr_array:
     says = _idf(taggings)[taggings.indices]
     taggers = _with_values(taggings, says * TAGGER_WEIGHT * len(says) / max(says.sum(), 1))
     return unit_rows(sp.hstack([listeners, taggers], format="csr"), THIN_AUDIENCE)
+
+
+def pull(fame: Floats, counted_fame: Floats) -> Floats:
+    """A factor on each artist's closeness as a match.
+
+    Where fame comes from counting people, it brings extra tags and listeners in common with everybody, and
+    is marked down. Where it is only stated, it brings none, and the better-known match is the likelier one.
+    """
+    counted = counted_fame / (fame + 1e-6)
+    return np.exp((STATED_FAME_BONUS * (1 - counted) - COUNTED_FAME_PENALTY * counted) * (fame - 0.5))
 
 
 def _idf(matrix: sp.csr_array) -> Floats:
