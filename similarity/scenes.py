@@ -19,6 +19,7 @@ BLAND_WORTH = 0.2  # "rock" names a scene only when nothing else can
 SCENE_BONUS = 0.12  # how much less clear-cut the scenes may be for the sake of one more
 SCENE_PULL = 0.45  # draws a scene's members together, so that it is one patch on the map
 FEWEST_FOR_TSNE = 5
+NO_SCENE = "other"  # better than calling Haydn a modernist because he is nearest to them
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +65,8 @@ def lay_out(neighbourhood: Neighbourhood) -> list[Place]:
     """A place for each artist, in the neighbourhood's order, and the same ones each time."""
     vectors = unit(neighbourhood.vectors.astype(float))
     scene_names, scenes = _scenes(neighbourhood, vectors)
-    points = _flatten(np.hstack([vectors, SCENE_PULL * np.eye(len(scene_names))[scenes]]))
+    pulls = np.diag([0 if name == NO_SCENE else SCENE_PULL for name in scene_names])
+    points = _flatten(np.hstack([vectors, pulls[scenes]]))
     return [
         Place(name, x, y, scene_names[scene], fame)
         for name, (x, y), scene, fame in zip(
@@ -78,7 +80,8 @@ def _naming_tags(catalogue: Catalogue, artists: list[Artist]) -> tuple[list[str]
     shares = np.zeros((len(artists), len(columns)))
     for row, artist in zip(shares, artists, strict=True):
         row[np.searchsorted(columns, artist.tags)] = artist.votes / (artist.votes.max(initial=0) or 1)
-    worth = TELLING[catalogue.tag_kinds[columns]]
+    # Squared, because a genre makes a far better name than a mood or a decade.
+    worth = TELLING[catalogue.tag_kinds[columns]] ** 2 * np.sqrt(catalogue.tag_rarity[columns])
     usable = worth > 0
     tags = [catalogue.tag_names[column] for column in columns[usable].tolist()]
     return tags, worth[usable] * [BLAND_WORTH if tag in BLAND else 1 for tag in tags], shares[:, usable]
@@ -102,7 +105,17 @@ def _scenes(neighbourhood: Neighbourhood, vectors: Floats) -> tuple[list[str], I
         return clear * (1 + SCENE_BONUS * len(sizes))
 
     scenes = max(clusterings, key=merit)
-    return _name_scenes(neighbourhood, scenes)[0], scenes
+    names, _ = _name_scenes(neighbourhood, scenes)
+    return [*names, NO_SCENE], _rehomed(neighbourhood, names, scenes)
+
+
+def _rehomed(neighbourhood: Neighbourhood, names: list[str], scenes: Ints) -> Ints:
+    """An artist that lacks its scene's tag moves to the scene whose tag it has most of, or to NO_SCENE."""
+    if not set(names) <= set(neighbourhood.tags):
+        return scenes
+    fits = neighbourhood.tag_shares[:, [neighbourhood.tags.index(name) for name in names]]
+    homes = np.where(fits.any(axis=1), fits.argmax(axis=1), len(names))
+    return np.where(fits[np.arange(len(scenes)), scenes] > 0, scenes, homes)
 
 
 def _name_scenes(neighbourhood: Neighbourhood, scenes: Ints) -> tuple[list[str], Floats]:
