@@ -1,4 +1,4 @@
-"""Array types and helpers. Questions use numpy alone, because importing scipy would double a terminal answer."""
+"""Array types and helpers. Questions use numpy alone: importing scipy would slow a terminal answer."""
 
 from typing import Any, NamedTuple
 

@@ -9,6 +9,7 @@ import numpy as np
 from similarity.arrays import Floats, sum_by, unit
 from similarity.catalogue import Catalogue
 from similarity.directory import Artist
+from similarity.errors import NoAnswer
 
 
 @dataclass
@@ -70,7 +71,7 @@ METRICS = {
 def measure(catalogue: Catalogue, artist: Artist, metric: str) -> tuple[Floats, Floats]:
     """The formula's value for every row, and its score. Where it is undefined, the score is 0."""
     if metric not in METRICS:
-        raise ValueError(f"Unknown metric {metric!r}. Choose from {', '.join(METRICS)}.")
+        raise NoAnswer(f"There is no metric “{metric}”. Choose from {', '.join(METRICS)}.")
     with np.errstate(invalid="ignore", divide="ignore"):
         values = METRICS[metric].value(Pairs(catalogue, artist))
         return values, np.nan_to_num(METRICS[metric].score(values, artist))

@@ -96,7 +96,8 @@ class Directory:
         """The artist against every row, for questions that its stored neighbours cannot answer."""
         catalogue, count = self.catalogue, len(self.catalogue.names)
         tags = catalogue.by_tag.total(artist.tags, artist.weights, count)
-        audience, heard = np.zeros(count), 0.0
+        audience: Floats | float = 0.0
+        heard = 0.0
         if artist.row != NO_ROW:
             audience = catalogue.by_person.total(*catalogue.audience.row(artist.row), count)
             heard = catalogue.heard.item(artist.row)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from similarity import artists, genres, songs
-from similarity.arrays import Floats, best
+from similarity.arrays import Floats
 from similarity.artists import Match
 from similarity.catalogue import Catalogue
 from similarity.compat import Compatibility
@@ -35,6 +35,13 @@ class Engine:
     def load(cls, folder: str | Path) -> "Engine":
         return cls(Catalogue.load(Path(folder)))
 
+    def warmed_up(self) -> "Engine":
+        """Do now what the first questions would otherwise wait for."""
+        _ = self.pond, self.catalogue.tag_columns
+        for search in self.directory.artist_search, self.directory.genre_search:
+            search.complete("warm up")
+        return self
+
     def __contains__(self, name: str) -> bool:
         return self.directory.find(name) is not None
 
@@ -59,6 +66,13 @@ class Engine:
         """The artist's most telling tags."""
         artist = self.artist(name)
         return artists.telling_tags(self.catalogue, artist.tags, artist.weights, limit)
+
+    def artist_genres(self, name: str) -> dict[str, float]:
+        """How an artist divides among genres, largest first."""
+        artist = self.artist(name)
+        return genres.genre_shares(
+            self.catalogue, np.zeros_like(artist.tags), artist.tags, artist.weights, np.ones(1)
+        )
 
     def shared_tags(self, one: str, other: str, limit: int = 3) -> list[str]:
         return artists.shared_tags(self.catalogue, self.artist(one), self.artist(other), limit)
@@ -147,10 +161,19 @@ class Engine:
         crowd = Crowd(theirs)
         return np.array([crowd.percents(taste) for taste in mine]).reshape(len(mine), len(theirs))
 
+    def blend(self, mine: Taste, theirs: Taste, avoid: Sequence[str] = ()) -> list[str]:
+        """A path from my favourites to theirs through what we share, among artists that we play."""
+        from similarity.blend import blend
+
+        return [
+            self.artists[row] for row in blend(self.catalogue, mine, theirs, self.tastes.ids(list(avoid)))
+        ]
+
     def genre_shares(self, taste: Taste) -> dict[str, float]:
         """How a taste's known plays divide among genres, largest first."""
-        shares = genres.genre_shares(self.catalogue, taste.rows, taste.plays[taste.known])
-        return {self.catalogue.tag_names[tag]: shares.item(tag) for tag in best(shares, 200).tolist()}
+        return genres.genre_shares(
+            self.catalogue, *self.catalogue.tags.gather(taste.rows), taste.plays[taste.known]
+        )
 
     def obscurity(self, taste: Taste) -> float:
         """From 0, only the most famous, to 1, only artists whom the catalogue has not heard of."""

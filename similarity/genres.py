@@ -49,18 +49,21 @@ def leaders(catalogue: Catalogue, genre: int, limit: int) -> tuple[Ints, Floats]
 
 
 def related(catalogue: Catalogue, genre: int, limit: int) -> list[Ranked]:
-    return ranked(catalogue.tag_names, *(part[:limit] for part in catalogue.related.row(genre)))
+    genres, scores = catalogue.related.row(genre)
+    return ranked(catalogue.tag_names, genres[:limit], scores[:limit])
 
 
-def genre_shares(catalogue: Catalogue, rows: Ints, weights: Floats) -> Floats:
-    """How these artists' weight divides among the genres, each artist by its own tags. It sums to 1 or 0."""
-    owners, tags, strengths = catalogue.tags.gather(rows)
+def genre_shares(
+    catalogue: Catalogue, owners: Ints, tags: Ints, strengths: Floats, plays: Floats
+) -> dict[str, float]:
+    """How some artists' plays divide among genres, largest first. `owners` says whose each tag is."""
     # Cubed and weighted by rarity, an artist is mostly its one or two defining genres.
     strengths = strengths**3 * catalogue.tag_rarity[tags] ** 2 * (catalogue.tag_kinds[tags] == Kind.GENRE)
-    per_artist = weights / (sum_by(owners, strengths, len(rows)) + 1e-9)
-    totals = sum_by(tags, strengths * per_artist[owners], len(catalogue.tag_names))
-    shares: Floats = totals / (totals.sum() or 1)
-    return shares
+    per_artist = plays / (sum_by(owners, strengths, len(plays)) + 1e-9)
+    genres, places = np.unique(tags, return_inverse=True)
+    totals = sum_by(places, strengths * per_artist[owners], len(genres))
+    top = best(totals, 200)
+    return dict(ranked(catalogue.tag_names, genres[top], totals[top] / (totals.sum() or 1)))
 
 
 def ranked(names: list[str], positions: Ints, scores: Floats) -> list[Ranked]:

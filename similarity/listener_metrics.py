@@ -48,6 +48,9 @@ OVER_EITHER: dict[str, Callable[[Floats, Floats], float | None]] = {
 }
 
 
+METRICS = [*OVER_EITHER, "cosine-jaccard", "tversky"]
+
+
 def classic_metrics(mine: Taste, theirs: Taste) -> dict[str, Values]:
     """Every formula over the common artists and over the union."""
     ids = np.union1d(mine.ids, theirs.ids)

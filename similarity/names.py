@@ -18,6 +18,7 @@ _EDITION = re.compile(
     r"\s+(?:-\s|[(\[])[^()\[\]]{0,40}\b(?:remaster(?:ed)?|single version|album version|radio edit)\b.*",
     re.IGNORECASE,
 )
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _PLACEHOLDERS = frozenset({"", "[unknown]", "unknown artist", "<untagged>", "<unknown>"})
 
 
@@ -53,6 +54,11 @@ def lead_artist(credit: str) -> str:
 def credit_parts(credit: str) -> list[str]:
     """The names that a joint credit might be made of. Only a guess: never an identity."""
     return _JOIN.split(credit)
+
+
+def printable(text: str) -> str:
+    """Without the control characters that a terminal would obey, and XML and UTF-8 cannot hold."""
+    return _UNPRINTABLE.sub(" ", text)
 
 
 def is_placeholder(name: str) -> bool:

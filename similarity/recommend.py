@@ -33,7 +33,7 @@ def recommend(catalogue: Catalogue, taste: Taste, limit: int, wanted: Floats) ->
     pulls = liking[owners] * scores**SCORE_POWER
     nearness = _by_top(sum_by(neighbours, pulls, count)) * np.exp(FAME_WEIGHT * (catalogue.fame - 1))
     merit = _by_top(nearness) + CROWD_WEIGHT * _kindred_listeners(catalogue, seeds, liking, nearness)
-    # Far from every seed, as within a genre that the listener never plays, the reduced vectors still point a way.
+    # In a genre far from every seed, the reduced vectors still point a way.
     merit += 1e-3 * np.maximum(catalogue.vectors @ taste.vector.astype(np.float32), 0) * catalogue.fame
     merit *= wanted
     merit[taste.rows] = 0
@@ -58,7 +58,7 @@ def recommend(catalogue: Catalogue, taste: Taste, limit: int, wanted: Floats) ->
 
 
 def _kindred_listeners(catalogue: Catalogue, seeds: Ints, liking: Floats, nearness: Floats) -> Floats:
-    """What the sources' listeners with the most in common also play. Where they cannot know, nearness stands in."""
+    """What the most kindred of the sources' listeners play. Where they cannot know, nearness stands in."""
     count, people = len(catalogue.names), len(catalogue.by_person.starts) - 1
     kinship = catalogue.audience.total(seeds, liking, people)
     kindred = best(kinship, 100)

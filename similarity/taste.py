@@ -62,14 +62,14 @@ class Tastes:
         counts = np.fromiter(plays.values(), float, len(spelt))
         if not (np.isfinite(counts) & (counts >= 0)).all():
             raise ValueError("Play counts must be numbers, and not negative.")
-        ids, firsts, places = np.unique(self._ids(spelt), return_index=True, return_inverse=True)
+        ids, firsts, places = np.unique(self.ids(spelt), return_index=True, return_inverse=True)
         counts = sum_by(places, counts, len(ids))
         known = ids < UNKNOWN_IDS
         rows = np.where(known, ids, 0)
 
         liking = counts
         if skips and len(ids):
-            skipped_ids = self._ids(list(skips))
+            skipped_ids = self.ids(list(skips))
             at = np.minimum(ids.searchsorted(skipped_ids), len(ids) - 1)
             skipped = sum_by(at, np.fromiter(skips.values(), float) * (ids[at] == skipped_ids), len(ids))
             liking = counts * counts / np.maximum(counts + skipped, 1e-9)
@@ -77,9 +77,8 @@ class Tastes:
             liking = liking * within[rows] * known
 
         keep = liking > 0
-        ids, firsts, counts, known, rows, liking = (
-            a[keep] for a in (ids, firsts, counts, known, rows, liking)
-        )
+        ids, firsts, known, rows = ids[keep], firsts[keep], known[keep], rows[keep]
+        counts, liking = counts[keep], liking[keep]
         fame = np.where(known, catalogue.fame[rows], UNKNOWN_FAME)
         broad = liking**BROAD_DAMPING * (1 - BROAD_FAME_DISCOUNT * fame) * known
         names = [
@@ -95,7 +94,7 @@ class Tastes:
             unit((broad.astype(np.float32) @ catalogue.vectors[rows]).astype(float)),
         )
 
-    def _ids(self, names: list[str]) -> Ints:
+    def ids(self, names: list[str]) -> Ints:
         return np.fromiter(map(self._id_of, names), np.int64, len(names))
 
     def _identify(self, name: str) -> int:

@@ -46,7 +46,8 @@ def merge(sources: Sequence[Source], overrides: Overrides) -> Merged:
     votes = sp.csr_array((count, len(tags.names)), dtype=np.float32)
     stated_fame, counted_fame = np.zeros((2, count), np.float32)
     credits = np.zeros(count, np.uint8)
-    plays, taggings = [], []
+    plays: list[sp.csr_array] = []
+    taggings: list[sp.csr_array] = []
     for source in sources:
         rows = artists.rows_of(source.tags)
         own_votes = _matrix(rows, tags.columns_of(source.tags, artists.keys, rows), source.tags, votes.shape)

@@ -46,7 +46,7 @@ class Space:
         common_tags = self.tags[:, :COMMON_TAGS]
         everything = sp.hstack([common_tags, self.audience * AUDIENCE_WEIGHT], format="csr")
         chances = lengths(everything).astype(float) ** 2
-        size = min(SAMPLE, np.count_nonzero(chances))
+        size = min(SAMPLE, int(np.count_nonzero(chances)))
         sample = np.random.default_rng(0).choice(len(chances), size, replace=False, p=chances / chances.sum())
         dimensions = min(DIMENSIONS, size, everything.shape[1])
         _, strengths, directions = randomized_svd(everything[sample], dimensions, n_iter=2, random_state=0)

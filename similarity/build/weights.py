@@ -20,7 +20,7 @@ THIN_SONG_TAGS = 6
 
 
 def lengths(matrix: sp.csr_array) -> Floats:
-    return np.sqrt(np.asarray(matrix.power(2).sum(axis=1), np.float32))
+    return np.asarray(np.sqrt(matrix.power(2).sum(axis=1)), np.float32)
 
 
 def scaled(matrix: sp.csr_array, factors: Floats) -> sp.csr_array:
@@ -35,7 +35,7 @@ def unit_rows(matrix: sp.csr_array, thin: float = 1e-12) -> sp.csr_array:
 
 def tag_rarity(votes: sp.csr_array, kinds: Ints) -> Floats:
     vague = np.isin(kinds, [Kind.MOOD, Kind.ERA, Kind.OTHER])
-    return (_idf(votes) ** RARITY_POWER * np.where(vague, VAGUE_TAG_WEIGHT, 1)).astype(np.float32)
+    return np.asarray(_idf(votes) ** RARITY_POWER * np.where(vague, VAGUE_TAG_WEIGHT, 1), np.float32)
 
 
 def weigh_tags(votes: sp.csr_array, rarity: Floats, thin: float) -> sp.csr_array:
@@ -64,7 +64,8 @@ def pull(fame: Floats, counted_fame: Floats) -> Floats:
     is marked down. Where it is only stated, it brings none, and the better-known match is the likelier one.
     """
     counted = counted_fame / (fame + 1e-6)
-    return np.exp((STATED_FAME_BONUS * (1 - counted) - COUNTED_FAME_PENALTY * counted) * (fame - 0.5))
+    slope: Floats = STATED_FAME_BONUS * (1 - counted) - COUNTED_FAME_PENALTY * counted
+    return np.exp(slope * (fame - 0.5))
 
 
 def _idf(matrix: sp.csr_array) -> Floats:

@@ -1,6 +1,5 @@
 """The one table that every export becomes."""
 
-import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,12 +11,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from similarity.histories import limits
+from similarity.names import printable
 
 EPOCH = date(1970, 1, 1)
 COUNTS = ["plays", "skips"]
-
-# Control characters, and the halves of emoji that JSON can hold but UTF-8 cannot.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 
 
 class Rule(StrEnum):
@@ -54,9 +51,7 @@ def tidy_rows(rows: pd.DataFrame) -> pd.DataFrame:
 
 def clean_name(name: str) -> str:
     """A name that is safe to store and show."""
-    if not name.isprintable():
-        name = _UNPRINTABLE.sub(" ", name)
-    name = unicodedata.normalize("NFC", name[: 4 * limits.MAX_NAME_LENGTH])
+    name = unicodedata.normalize("NFC", printable(name[: 4 * limits.MAX_NAME_LENGTH]))
     return " ".join(name.split())[: limits.MAX_NAME_LENGTH].rstrip()
 
 

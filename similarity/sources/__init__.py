@@ -3,6 +3,7 @@
 import tarfile
 import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 from similarity.errors import BadFile
@@ -15,7 +16,7 @@ from similarity.sources.table import read_tag_table
 STARTER = "starter"
 
 # The first reader whose test passes on the start of the file gets it.
-_READERS = [
+_READERS: list[tuple[Callable[[bytes], bool], Callable[[Path], Source], str]] = [
     (lambda start: start.startswith(b"PK\x03\x04"), read_hetrec, "the HetRec archive"),
     (lambda start: start.startswith(b"\x1f\x8b"), read_artist_tags_archive, "the ArtistTags2007 archive"),
     (lambda start: SEPARATOR in start, read_artist_tags, "ArtistTags.dat"),

@@ -1,26 +1,30 @@
 """The tables that every catalogue source gives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 import pandas as pd
 
 from similarity.credits import Credit
 
 
-def _no_rows(*columns: str) -> Any:
-    return field(default_factory=lambda: pd.DataFrame(columns=list(columns)))
+def _no_rows(*columns: str) -> Callable[[], pd.DataFrame]:
+    return lambda: pd.DataFrame(columns=list(columns))
 
 
 @dataclass(frozen=True)
 class Source:
-    """Names and tags are as the source spells them. A tag's weight is about the number of people behind it."""
+    """Names and tags are as the source spells them.
+
+    A weight is about the number of people behind a tag, a listener's plays, or the tags that a tagger gave.
+    Fame runs from 0 to 1; where a source states none, it is judged from the weights.
+    """
 
     credit: Credit
-    tags: pd.DataFrame = _no_rows("artist", "tag", "weight")
-    songs: pd.DataFrame = _no_rows("artist", "song")  # each artist's best known first
-    song_tags: pd.DataFrame = _no_rows("artist", "song", "tag", "weight")
-    listeners: pd.DataFrame = _no_rows("artist", "person", "weight")  # weight: plays
-    taggers: pd.DataFrame = _no_rows("artist", "person", "weight")  # weight: tags given
-    fame: pd.DataFrame = _no_rows("artist", "fame")  # 0 to 1; if empty, judged from the weights
-    aliases: pd.DataFrame = _no_rows("artist", "alias")
+    tags: pd.DataFrame = field(default_factory=_no_rows("artist", "tag", "weight"))
+    songs: pd.DataFrame = field(default_factory=_no_rows("artist", "song"))  # best known first
+    song_tags: pd.DataFrame = field(default_factory=_no_rows("artist", "song", "tag", "weight"))
+    listeners: pd.DataFrame = field(default_factory=_no_rows("artist", "person", "weight"))
+    taggers: pd.DataFrame = field(default_factory=_no_rows("artist", "person", "weight"))
+    fame: pd.DataFrame = field(default_factory=_no_rows("artist", "fame"))
+    aliases: pd.DataFrame = field(default_factory=_no_rows("artist", "alias"))
