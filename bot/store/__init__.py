@@ -1,0 +1,1 @@
+"""The SQLite file: members' histories and choices, and cached look-ups."""
