@@ -1,0 +1,1 @@
+"""Results -> wording, written once for Discord and the terminal."""
