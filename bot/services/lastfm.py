@@ -30,6 +30,7 @@ _PERIODS = {
 }
 
 # Last.fm's error codes. Its own messages mislead (17 talks about logging in), so they are never shown.
+_UNKNOWN_USER = "Last.fm has no user with that name. Check the spelling."
 _NOTHING_THERE = {6, 14}  # no such artist or user; token not approved yet
 _PASSING = {8, 11, 16, 29}
 _EXPLANATIONS = {
@@ -100,6 +101,12 @@ class LastFm:
         """All of a user's artists, in every period."""
         return await gather_library(NAME, partial(self._plays, user.strip()))
 
+    async def check_user(self, user: str) -> None:
+        """Raise now what `library` would, before the member is sent off to approve anything."""
+        params = {"user": user.strip(), "limit": "1"}
+        if await self._call("user.getTopArtists", replies.TopArtists, params) is None:
+            raise ServiceError(_UNKNOWN_USER)
+
     async def begin_approval(self) -> Approval:
         """The first step of proving that an account is the member's own. It lasts an hour."""
         reply = await self._call("auth.getToken", replies.Token, {}, signed=True)
@@ -129,7 +136,7 @@ class LastFm:
             check = partial(self._check_page, user, page)
             reply = await self._call("user.getTopArtists", replies.TopArtists, params, check=check)
             if reply is None:
-                raise ServiceError("Last.fm has no user with that name. Check the spelling.")
+                raise ServiceError(_UNKNOWN_USER)
             # Never added up: an artist in a tie can be listed on two pages.
             plays |= {artist.name: artist.playcount for artist in reply.artists}
             if page >= reply.pages:

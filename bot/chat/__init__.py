@@ -1,0 +1,1 @@
+"""Between Discord and the answers: interactions in, messages out."""

@@ -1,0 +1,1 @@
+"""Members' listening: linking it, merging it, and keeping it ready for questions."""

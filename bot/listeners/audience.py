@@ -1,0 +1,118 @@
+"""Members' tastes, kept ready: one by one, and a server's all together."""
+
+import asyncio
+import time
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+import numpy as np
+from cachetools import LRUCache
+
+from bot.listeners import counting
+from bot.listeners.listening import Listening
+from bot.periods import Period
+from bot.store.backups import DAY
+from bot.store.store import Store
+from bot.workers import Workers
+from similarity import Engine
+from similarity.arrays import Floats, best
+from similarity.crowd import Crowd
+from similarity.taste import Taste
+
+CACHED_ARTISTS = 200_000  # over all the members that are kept one by one
+CACHED_MEMBERS = 10_000  # over all the servers
+MOST_LATECOMERS = 40  # members that are scored on the side before a server's matrix is made again
+
+
+class Listener(NamedTuple):
+    listening: Listening
+    taste: Taste
+
+
+class Gathering(NamedTuple):
+    revisions: dict[int, int]  # member -> the revision that the crowd holds, in the crowd's order
+    crowd: Crowd
+
+
+class Audience:
+    def __init__(self, store: Store, workers: Workers) -> None:
+        self._store, self._workers = store, workers
+        self._listeners = LRUCache[tuple[int, int, Period, int, Engine], Listener](
+            CACHED_ARTISTS, lambda listener: min(len(listener.listening.artists) + 100, CACHED_ARTISTS)
+        )
+        self._gatherings = LRUCache[tuple[int, Engine], Gathering](
+            CACHED_MEMBERS, lambda gathering: min(gathering.crowd.size + 1, CACHED_MEMBERS)
+        )
+        self._gathering = asyncio.Lock()
+        self._deletions = 0  # work that began before a deletion must not refill the caches
+
+    async def listener(self, engine: Engine, member: int, period: Period = Period.ALL) -> Listener | None:
+        """None if they have not linked."""
+        if (revision := await self._store.members.revision(member)) is None:
+            return None
+        key, deletions = (member, revision, period, int(time.time() // DAY), engine), self._deletions
+        if listener := self._listeners.get(key):
+            return listener
+        if period is not Period.ALL:
+            sources = await self._store.members.sources(member, with_data=True)
+            listening = await self._workers.run(counting.listening_in, period, sources)
+        elif data := (await self._store.members.listening([member])).get(member):
+            listening = await asyncio.to_thread(Listening.unpack, data)
+        else:
+            return None
+        listener = Listener(listening, await asyncio.to_thread(listening.taste, engine))
+        if deletions == self._deletions:
+            self._listeners[key] = listener
+        return listener
+
+    async def rank(
+        self, engine: Engine, guild: int, score: Callable[[Crowd], Floats], limit: int
+    ) -> dict[int, float]:
+        """The server's opted-in members with the highest scores, best first."""
+        shown = await self._store.consent.shown_in(guild)
+
+        def latecomers(gathering: Gathering) -> list[int]:
+            return [
+                member for member, revision in shown.items() if gathering.revisions.get(member) != revision
+            ]
+
+        main = self._gatherings.get((guild, engine))
+        if main is None or len(latecomers(main)) > MOST_LATECOMERS:
+            async with self._gathering:  # several cold questions at once make the matrix only once
+                if (made := self._gatherings.get((guild, engine))) is main or made is None:
+                    deletions, made = self._deletions, await self._gather(engine, shown, shown)
+                    if deletions == self._deletions:
+                        self._gatherings[guild, engine] = made
+                main = made
+        parts = [main, await self._gather(engine, late, shown)] if (late := latecomers(main)) else [main]
+
+        def top() -> dict[int, float]:
+            members = [member for part in parts for member in part.revisions]
+            is_current = [
+                shown.get(m) == revision for part in parts for m, revision in part.revisions.items()
+            ]
+            scores = np.concatenate([score(part.crowd) for part in parts]) * is_current
+            return {members[at]: scores.item(at) for at in best(scores, limit).tolist()}
+
+        return await asyncio.to_thread(top)
+
+    def forget(self, member: int) -> None:
+        """Drop everything that was worked out from a member's deleted history."""
+        self._deletions += 1
+        for key in [key for key in self._listeners if key[0] == member]:
+            del self._listeners[key]
+        for place in [
+            place for place, gathering in self._gatherings.items() if member in gathering.revisions
+        ]:
+            del self._gatherings[place]
+
+    def clear(self) -> None:
+        self._listeners.clear()
+        self._gatherings.clear()
+
+    async def _gather(self, engine: Engine, members: Collection[int], revisions: dict[int, int]) -> Gathering:
+        packed = await self._store.members.listening(members)
+        crowd = await asyncio.to_thread(
+            Crowd, (Listening.unpack(data).taste(engine) for data in packed.values())
+        )
+        return Gathering({member: revisions[member] for member in packed}, crowd)
