@@ -15,12 +15,12 @@ from similarity.compat import Compatibility
 from similarity.directory import Artist, Directory
 from similarity.genres import Ranked
 from similarity.profile import Profile
-from similarity.recommend import Pick, recommend
 from similarity.songs import SimilarSongs, SongMatch
 from similarity.taste import Taste, Tastes
 
 if TYPE_CHECKING:  # these import scipy, which most terminal questions can do without
     from similarity.frog import Pond, Step
+    from similarity.recommend import Pick
 
 
 class Engine:
@@ -183,8 +183,10 @@ class Engine:
 
     def recommend(
         self, taste: Taste, limit: int = 10, *, among: Taste | None = None, genre: str | None = None
-    ) -> list[Pick]:
+    ) -> list["Pick"]:
         """`among` keeps to the artists of a friend's taste, and favours their favourites."""
+        from similarity.recommend import recommend
+
         wanted = np.ones(len(self.artists)) if genre is None else self.membership(genre).astype(float)
         if among is not None:
             wanted *= np.bincount(among.rows, np.sqrt(among.plays[among.known]), len(wanted))

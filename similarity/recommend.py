@@ -3,19 +3,23 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.linalg import LinearOperator, cg
 
-from similarity.arrays import Floats, Ints, best, sum_by, unit
+from similarity.arrays import Floats, Ints, best, sum_by
 from similarity.catalogue import Catalogue
 from similarity.taste import Taste
 
 SEEDS = 300
 SEED_DAMPING = 0.25
 SCORE_POWER = 4
-CROWD_POWER = 2.0
-CROWD_WEIGHT = 1.0
-FAME_WEIGHT = 2.0
+NEARNESS_FAME = 2.0
+LEAST_NEARNESS = 0.03  # its weight where the sources' listeners know both the taste and the artist
+RIDGE = 3.0
+RIDGE_ROUNDS = 8
+CROWD_FAME = 1.0
 SHORTLIST = 150
-VARIETY = 0.1  # how much each pick lowers the others that come from the same part of a taste
+VARIETY = 0.15  # how much each pick lowers the others that come from the same part of a taste
 
 
 class Pick(NamedTuple):
@@ -26,49 +30,63 @@ class Pick(NamedTuple):
 
 def recommend(catalogue: Catalogue, taste: Taste, limit: int, wanted: Floats) -> list[Pick]:
     """`wanted` scales each row's chance; 0 rules it out."""
-    count = len(catalogue.names)
     top = best(taste.plays * taste.known, SEEDS)
-    seeds, liking = taste.ids[top], taste.weights[top] ** SEED_DAMPING
+    if not len(top):
+        return []
+    seeds, liking = taste.ids[top], taste.plays[top] ** SEED_DAMPING
     owners, neighbours, scores = catalogue.neighbours.gather(seeds)
     pulls = liking[owners] * scores**SCORE_POWER
-    nearness = _by_top(sum_by(neighbours, pulls, count)) * np.exp(FAME_WEIGHT * (catalogue.fame - 1))
-    merit = _by_top(nearness) + CROWD_WEIGHT * _kindred_listeners(catalogue, seeds, liking, nearness)
-    # In a genre far from every seed, the reduced vectors still point a way.
-    merit += 1e-3 * np.maximum(catalogue.vectors @ taste.vector.astype(np.float32), 0) * catalogue.fame
-    merit *= wanted
+    nearness = sum_by(neighbours, pulls, len(catalogue.names)) * np.exp(NEARNESS_FAME * catalogue.fame)
+    fit = np.maximum(catalogue.vectors @ taste.vector.astype(np.float32), 0)
+    crowd = _crowd_says(catalogue, seeds, liking) * (fit + 0.05) * np.exp(CROWD_FAME * catalogue.fame)
+    nearness[taste.rows] = crowd[taste.rows] = 0
+
+    # Nearness stands in as far as the sources' listeners have not heard of the seeds, or of the artist.
+    seen = np.minimum(catalogue.heard / (catalogue.fame + 1e-6), 1)
+    trust = seen * (seen[seeds] @ liking / liking.sum())
+    merit = trust * _by_top(crowd) + (1 - trust + LEAST_NEARNESS) * _by_top(nearness)
+    merit = (merit + 1e-3 * fit * catalogue.fame) * wanted  # far from every seed, fit still points a way
     merit[taste.rows] = 0
 
-    shortlist = best(merit, max(SHORTLIST, limit))
-    left, vectors = merit[shortlist], catalogue.vectors[shortlist]
-    picks = []
-    for _ in range(min(limit, len(shortlist))):
-        at = int(left.argmax())
-        row = shortlist[at]
+    picks, named = [], np.zeros(len(seeds))
+    for row in _varied(catalogue, merit, limit):
         leading = neighbours == row
-        reasons = sum_by(owners[leading], pulls[leading], len(seeds)) + 1e-6 * (
-            catalogue.vectors[seeds] @ vectors[at] + 1
-        )
-        because = [
-            catalogue.names[seed] for seed in seeds[best(reasons, 2 if leading.sum() > 1 else 1)].tolist()
-        ]
-        picks.append(Pick(catalogue.names[row], float(merit[row] / merit[shortlist[0]]), because))
-        left *= 1 - VARIETY * np.maximum(vectors @ vectors[at], 0) ** 2
-        left[at] = -1
+        reasons = sum_by(owners[leading], pulls[leading], len(seeds)) / (1 + named / 3)
+        reasons += 1e-6 * (catalogue.vectors[seeds] @ catalogue.vectors[row] + 1)
+        chosen = best(reasons, 2 if leading.sum() > 1 else 1)
+        named[chosen] += 1  # so that one favourite is not the reason for everything
+        names, because = catalogue.names, seeds[chosen].tolist()
+        picks.append(Pick(names[row], float(merit[row] / merit.max()), [names[seed] for seed in because]))
     return picks
 
 
-def _kindred_listeners(catalogue: Catalogue, seeds: Ints, liking: Floats, nearness: Floats) -> Floats:
-    """What the most kindred of the sources' listeners play. Where they cannot know, nearness stands in."""
+def _crowd_says(catalogue: Catalogue, seeds: Ints, liking: Floats) -> Floats:
+    """Find the mix of the sources' listeners that is most like this one (ridge regression), and ask it."""
     count, people = len(catalogue.names), len(catalogue.by_person.starts) - 1
-    kinship = catalogue.audience.total(seeds, liking, people)
-    kindred = best(kinship, 100)
-    theirs = catalogue.by_person.total(kindred, unit(kinship[kindred]) ** CROWD_POWER, count)
-    theirs /= np.sqrt(1.001 - catalogue.heard**2)  # undo the scaling to unit length: popularity matters here
-    unseen = np.maximum(1 - catalogue.heard / np.maximum(catalogue.fame, 1e-6), 0)
-    merit: Floats = _by_top(theirs) * float(
-        catalogue.heard[seeds] @ liking / (liking.sum() or 1)
-    ) + unseen * _by_top(nearness)
-    return merit
+    if not people:
+        return np.zeros(count)
+    starts, columns, values = catalogue.by_person
+    by_person = csr_array((values, columns, starts), shape=(people, count))
+    by_artist = by_person.T
+    system = LinearOperator(
+        (people, people), lambda mix: by_person @ (by_artist @ mix) + RIDGE * mix, dtype=np.float32
+    )
+    overlap = catalogue.audience.total(seeds, liking, people).astype(np.float32)
+    mix, _ = cg(system, overlap, maxiter=RIDGE_ROUNDS)
+    says: Floats = np.maximum(by_artist @ mix, 0)
+    return says
+
+
+def _varied(catalogue: Catalogue, merit: Floats, limit: int) -> list[int]:
+    shortlist = best(merit, max(SHORTLIST, limit))
+    left, vectors = merit[shortlist], catalogue.vectors[shortlist]
+    rows = []
+    for _ in range(min(limit, len(shortlist))):
+        at = int(left.argmax())
+        rows.append(shortlist.item(at))
+        left *= 1 - VARIETY * np.maximum(vectors @ vectors[at], 0) ** 2
+        left[at] = -1
+    return rows
 
 
 def _by_top(values: Floats) -> Floats:

@@ -37,20 +37,20 @@ def help_page(question: Help, contact: str, backup_days: int, has_lastfm: bool) 
 
 def _commands() -> list[Line]:
     return [
-        line(code("/similar Interpol"), " bands or songs like them, and why"),
-        line(code("/genre post-punk"), " who defines it, and what is next door"),
-        line(code("/frog Wire Blur"), " a playlist from one to the other, with no jolt"),
-        line(code("/map"), " a picture of a band's or a genre's neighbourhood"),
+        line(code("/similar Interpol"), " who is like them"),
+        line(code("/genre post-punk"), " who defines it"),
+        line(code("/frog Wire Blur"), " a playlist between them"),
+        line(code("/map"), " a band's neighbourhood, drawn"),
         BLANK,
         line(
             "Add your listening with ",
             code("/link"),
             " (a last.fm, Spotify, Apple Music or iTunes export), then:",
         ),
-        line(code("/compat"), " how well your taste matches a friend's"),
+        line(code("/compat"), " your match with a friend"),
         line(code("/neighbours"), " who here is closest to you"),
-        line(code("/recommend"), " bands that you have not played"),
-        line(code("/blend"), " a playlist from your taste to a friend's"),
+        line(code("/recommend"), " bands that are new to you"),
+        line(code("/blend"), " a playlist from you to a friend"),
         line(code("/me"), " your taste and sources"),
         line(code("/privacy"), " and ", code("/unlink"), " see, download or delete your data"),
     ]

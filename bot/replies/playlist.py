@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from similarity.frog import Step
 
 STEPS_PER_PAGE = 16
+PHONE_WIDTH = 44
 
 
 def frog(voice: Voice, question: Frog) -> Reply:
@@ -102,5 +103,13 @@ def playlist(
 
 
 def _change(kept: list[str], new: list[str], is_first: bool) -> Line:
-    parts = [kept and f"keeps {listed(kept)}", new and f"{'starts' if is_first else 'adds'} {listed(new)}"]
-    return small(" · ".join(part for part in parts if part) or "the same people listen to both")
+    """With as many tags as fit on one line of a phone."""
+    for kept_count, new_count in (2, 3), (2, 2), (1, 2), (1, 1):
+        parts = [
+            kept and f"keeps {listed(kept[:kept_count])}",
+            new and f"{'starts at' if is_first else 'adds'} {listed(new[:new_count])}",
+        ]
+        text = " · ".join(part for part in parts if part)
+        if len(text) <= PHONE_WIDTH:
+            break
+    return small(text or "the same people listen to both")

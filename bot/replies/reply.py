@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 PAGE_SIZE = 10
 LONGEST_NAME = 60
-BAR_LENGTH = 8
+BAR_LENGTH = 6
 
 
 class Span(NamedTuple):

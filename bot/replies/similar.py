@@ -1,5 +1,6 @@
 """/similar, for artists and for songs."""
 
+from collections import Counter
 from typing import Any
 
 from bot.questions import Map, Similar
@@ -37,11 +38,12 @@ def _artists(voice: Voice, question: Similar, filters: dict[str, Any]) -> Reply:
     if not matches:
         raise _nothing_like(artist.name, question)
     shown, buttons = paginate(matches, question, voice.page_size)
-    lines, found = _heading(engine.describe(artist.name), question), []
+    lines, found = _heading(engine.describe(artist.name, 3), question), []
     if artist.is_thin:
         lines.insert(-1, small("Few people have described this artist, so take these as guesses."))
+    said = Counter[str]()
     for _, match in shown:
-        reasons = engine.shared_tags(artist.name, match.name)
+        reasons = _fresh(engine.shared_tags(artist.name, match.name, limit=6), said)
         figure = f"{match.score:.0%}" if match.value is None else f"{match.value:.3g}"
         lines += [
             line(f"{bar(match.score)} {figure} ", voice.artist(match.name)),
@@ -89,6 +91,13 @@ def _songs(voice: Voice, question: Similar, title: str, filters: dict[str, Any])
             "similar": [match._asdict() for _, match in shown],
         },
     )
+
+
+def _fresh(tags: list[str], said: Counter[str]) -> list[str]:
+    """The best reason, and two that the lines above have not worn out."""
+    others = sorted(tags[1:], key=lambda tag: tags.index(tag) + 2 * said[tag])[:2]
+    said.update(others)
+    return [*tags[:1], *others]
 
 
 def _heading(tags: list[str], question: Similar) -> list[Line]:

@@ -40,7 +40,7 @@ OBSCURITY = {
     0.6: "crate digger",
     0.45: "off the beaten track",
     0.3: "a bit of both",
-    0: "here for the classics and the hits",
+    0: "household names",
 }
 SHARED_PER_PAGE = 20
 NOTICEABLE_GAP = 0.04  # between two people's shares of a genre
@@ -93,7 +93,7 @@ def compat(voice: Voice, question: Compat, me: Person, them: Person, notes: Sequ
         ]
         known = match.metrics["union"]["tversky" if side else "tversky-reverse"] or 0
         lines += [BLANK, line(bold(person.name), f" knows {known:.0%} of what {clip(other.name)} plays.")]
-        lines += [line(f"Plays more {listed(own, ' and ')}.")] if own else []
+        lines += [line(f"Is more into {listed(own, ' and ')}.")] if own else []
         lines += [
             line("Should try ", voice.artist(pick.name), ".")
             for pick in engine.recommend(person.taste, 1, among=other.taste)
@@ -195,10 +195,9 @@ def recommend(voice: Voice, question: Recommend, me: Person, friend: Person | No
     shown, buttons = paginate(picks, question, voice.page_size)
     lines = []
     for number, pick in shown:
-        tags = "".join(f" · {clip(tag)}" for tag in engine.describe(pick.name, 1))
         lines += [
             line(rank(number), " ", voice.artist(pick.name)),
-            small(f"because you play {listed(pick.because, ' and ')}{tags}"),
+            small(f"because you play {listed(pick.because, ' and ')}"),
         ]
     scope = [
         question.genre and f"in {engine.genre_name(question.genre)}",
@@ -226,7 +225,7 @@ def me(voice: Voice, question: Question, person: Person, sources: Sequence[Line]
     obscurity = engine.obscurity(taste)
     words = next(words for floor, words in OBSCURITY.items() if obscurity >= floor)
     genres = ", ".join(
-        f"{genre} {share:.0%}" for genre, share in list(engine.genre_shares(taste).items())[:6]
+        f"{clip(genre)} {share:.0%}" for genre, share in list(engine.genre_shares(taste).items())[:6]
     )
     return Reply(
         f"{clip(person.name)}'s taste",
