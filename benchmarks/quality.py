@@ -1,4 +1,4 @@
-"""The quality figures that need only the HetRec archive: python -m benchmarks.quality hetrec2011-lastfm-2k.zip
+"""The quality figures that need only the HetRec archive: python -m benchmarks.quality ARCHIVE.zip
 
 A third of its listeners are kept out of the build, and the questions are asked about them.
 """

@@ -47,7 +47,7 @@ class TagRules:
 
     def is_opinion(self, tag: str) -> bool:
         words = _NOT_WORD.split(fold(tag))
-        is_note = not any(words) or not self._opinion_words.isdisjoint(words)
+        is_note = not any(words) or "<3" in tag or not self._opinion_words.isdisjoint(words)
         return is_note and self.key(tag) not in self.vocabulary
 
     def describe(self, tag: str) -> tuple[str, Kind]:

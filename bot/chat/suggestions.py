@@ -31,18 +31,17 @@ def artists(engine: Engine, typed: str, favourites: Sequence[str]) -> list[str]:
 def trips(engine: Engine, typed: str, favourites: Sequence[str]) -> list[str]:
     """Whole trips where the text starts with a known artist, as well as single artists."""
     single = artists(engine, typed, favourites)
+    still_typing = [name for name in single if _key(name).startswith(_key(typed))][:OWN_FIRST]
     for marked in True, False:
-        starts = [
-            (start.name, rest) for head, rest in cuts(typed, marked) if (start := engine.directory.find(head))
-        ]
+        halves = [(engine.directory.find(head), rest) for head, rest in cuts(typed, marked)]
         pairs = [
-            start + ARROW + end
-            for start, rest in starts[::-1][:2]
+            start.name + ARROW + end
+            for start, rest in [(start, rest) for start, rest in reversed(halves) if start][:2]
             for end in artists(engine, rest, favourites)[:12]
+            if end != start.name
         ]
         if pairs:
-            still_typing = [] if marked else [name for name in single if _key(name).startswith(_key(typed))]
-            return fitting([*still_typing[:8], *pairs])
+            return fitting([*still_typing, *pairs])
     return single
 
 

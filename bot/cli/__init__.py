@@ -20,7 +20,7 @@ def main() -> None:
     for order, command in enumerate([*questions.COMMANDS, *hosting.COMMANDS]):
         app.command(command, sort_key=order)
     try:
-        app()
+        app(sys.argv[1:])
     except Refusal as refusal:
         sys.exit(str(refusal))
     except BrokenPipeError:

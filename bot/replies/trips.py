@@ -60,21 +60,21 @@ def likely_ends(engine: Engine, question: Frog) -> tuple[str, ...]:
 
 def settle_trip(engine: Engine, question: Frog) -> Frog:
     """The question with both ends, and every name as the catalogue spells it."""
-    if question.end is None and len(pairs := readings(engine, question.start)) > 1:
-        options: dict[str, Question] = {
-            ARROW.join(pair): question.but(start=pair[0], end=pair[1]) for pair in pairs
-        }
-        raise Unclear(
-            f"I can read that in more than one way: {'; '.join(options)}. Which do you mean?", options
-        )
-    start, *end = (engine.artist(name).name for name in likely_ends(engine, question))
-    if not end:
-        tour: dict[str, Question] = {f"Around {start}": question.but(start=start, end=start)}
-        raise Unclear(f"Where to from {start}? Name two artists, as in “{start} to ABBA”.", tour)
+    if question.end is None:
+        pairs = readings(engine, question.start)
+        options: dict[str, Question] = {ARROW.join(p): question.but(start=p[0], end=p[1]) for p in pairs}
+        if whole := engine.directory.find(question.start):
+            options[f"Around {whole.name}"] = question.but(start=whole.name, end=whole.name)
+            if not pairs:
+                example = f"“{whole.name} to ABBA”"
+                raise Unclear(f"Where to from {whole.name}? Name two artists, as in {example}.", options)
+        if len(options) > 1:
+            raise Unclear(f"I can read that in more than one way: {'; '.join(options)}.", options)
+    start, end = [engine.artist(name).name for name in likely_ends(engine, question)]
     via, avoid = (
         tuple(engine.artist(name).name for name in names) for names in (question.via, question.avoid)
     )
-    return question.but(start=start, end=end[0], via=via, avoid=avoid, page=question.page)
+    return question.but(start=start, end=end, via=via, avoid=avoid, page=question.page)
 
 
 def several_names(engine: Engine, text: str | None) -> tuple[str, ...]:
