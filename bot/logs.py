@@ -29,6 +29,7 @@ def start_logging(level: str, secrets: Sequence[str]) -> None:
     handler.setFormatter(OneLine(secrets))
     # Libraries stay at warnings: below that, discord.py logs whole interactions and their tokens.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.captureWarnings(True)
     logging.getLogger("bot").setLevel(level.upper())
     for chatty in "stamina", "discord.client", "discord.webhook":
         logging.getLogger(chatty).setLevel(logging.ERROR)
