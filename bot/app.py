@@ -10,7 +10,6 @@ from bot.config import Settings
 from bot.growth import Growth
 from bot.listeners.audience import Audience
 from bot.listeners.linking import Linking
-from bot.listeners.listening import Listening
 from bot.recipe import Recipe
 from bot.services.clients import Clients
 from bot.services.http import Http
@@ -36,7 +35,7 @@ class App:
         self.painter = Workers(1, seconds=20, most_waiting=6)
         self.growth = Growth(self.store.lookups, self.clients, settings.look_up_artists)
         self.audience = Audience(self.store, self.counters)
-        self.linking = Linking(self.store, self.clients, self.counters, self._history_changed)
+        self.linking = Linking(self.store, self.clients, self.counters, self.growth.want, self._forget)
         self.loaded_build = 0.0  # when the catalogue in use was built
 
     @classmethod
@@ -50,7 +49,7 @@ class App:
             try:
                 await app.load()
             except BadCatalogue:
-                log.info("there is no usable catalogue yet, so one is being built")
+                log.info("there is no usable catalogue, so one is being built")
                 await app.rebuild()
             yield app
 
@@ -69,12 +68,9 @@ class App:
             "catalogue built: %d artists in %.1f s", len(self.engine.artists), time.perf_counter() - started
         )
 
-    def _history_changed(self, member: int, listening: Listening | None) -> None:
-        if listening is None:
-            self.audience.forget(member)
-            self.engine.tastes.forget()
-        else:
-            self.growth.want(dict(zip(listening.artists, listening.plays, strict=True)))
+    def _forget(self, member: int) -> None:
+        self.audience.forget(member)
+        self.engine.tastes.forget()
 
     async def _stop_workers(self) -> None:
         await asyncio.gather(self.counters.close(), self.builder.close(), self.painter.close())

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import time
-from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -23,6 +22,7 @@ THIN_SECONDS = 1.5  # and for one that has an answer already
 REST_SECONDS = 60  # after a failure, questions do not wait for the service
 MOST_WANTED = 50_000
 BATCH = 20
+RENEWED_AT_ONCE = 100
 
 
 class Growth:
@@ -30,7 +30,8 @@ class Growth:
         self._lookups, self._clients, self._enabled = lookups, clients, enabled
         self._credit = Credit.LASTFM if clients.has_lastfm else Credit.MUSICBRAINZ
         self._service = clients.lastfm if clients.has_lastfm else clients.musicbrainz
-        self._wanted = Counter[str]()
+        self._wanted: dict[str, int] = {}
+        self._queue: list[str] = []  # the wanted, most played last; emptied whenever they change
         self._has_work = asyncio.Event()
         self._questions = 0
         self._resting_until = 0.0
@@ -80,11 +81,17 @@ class Growth:
         return None
 
     def want(self, plays: Mapping[str, int]) -> None:
-        if self._enabled:
-            self._wanted.update(plays)
-            if len(self._wanted) > 2 * MOST_WANTED:
-                self._wanted = Counter(dict(self._wanted.most_common(MOST_WANTED)))
-            self._has_work.set()
+        """Add to the plays that order the background look-ups. A deletion's negative ones take away."""
+        if not self._enabled:
+            return
+        for name, count in plays.items():
+            self._wanted[name] = total = self._wanted.get(name, 0) + count
+            if total <= 0:
+                del self._wanted[name]
+        if len(self._wanted) > 2 * MOST_WANTED:
+            self._wanted = {name: self._wanted[name] for name in self._by_plays()[-MOST_WANTED:]}
+        self._queue.clear()
+        self._has_work.set()
 
     def lacks(self, engine: Engine, name: str) -> bool:
         """Whether a look-up could add to what is known."""
@@ -96,15 +103,29 @@ class Growth:
 
     async def fill(self, engine: Engine) -> None:
         """Look up the most played of the wanted artists, one at a time, giving way to questions."""
-        for name, plays in self._wanted.most_common(BATCH):
-            while self._questions or self.is_resting:  # noqa: ASYNC110 - there is no event for time passing
-                await asyncio.sleep(0.1)
-            del self._wanted[name]
+        for _ in range(BATCH):
+            await self._give_way()
+            self._queue = self._queue or self._by_plays()
+            if not self._queue:
+                self._has_work.clear()
+                return
+            plays = self._wanted.pop(name := self._queue.pop())
             if self.lacks(engine, name):
                 await self.look_up(lead_artist(name))
                 if self.is_resting:
-                    self._wanted[name] = (
-                        plays // 2
-                    )  # again later, but never for ever at the head of the queue
-        if not self._wanted:
-            self._has_work.clear()
+                    self.want({name: (plays + 1) // 2})  # again later, but not for ever first in the queue
+
+    async def renew(self) -> None:
+        """Ask again about expired hits. No question would, once they are in the catalogue."""
+        for name in await self._lookups.expired_hits(RENEWED_AT_ONCE):
+            await self._give_way()
+            await self.look_up(name)
+            if self.is_resting:
+                return
+
+    def _by_plays(self) -> list[str]:
+        return sorted(self._wanted, key=self._wanted.__getitem__)
+
+    async def _give_way(self) -> None:
+        while self._questions or self.is_resting:  # noqa: ASYNC110 - there is no event for time passing
+            await asyncio.sleep(0.1)

@@ -75,10 +75,17 @@ class Recipe:
         for path in self.downloads():
             try:
                 sources.append(read_source(path))
-            except Refusal as refusal:
-                warnings.append(f"{refusal} It was left out; delete it and run `bandhop fetch`.")
+            except (Refusal, OSError) as error:
+                warnings.append(f"{error} It was left out; delete it and run `bandhop fetch`.")
         sources += read_profiles(read_all_profiles(self.folder.database))
-        build_catalogue(sources, overrides, report).save(self.folder.catalogue)
-        (self.folder.catalogue / STAMP).write_text(fingerprint, "ascii")
-        os.utime(self.folder.catalogue / STAMP, (started, started))
+        catalogue = build_catalogue(sources, overrides, report)
+        try:
+            catalogue.save(self.folder.catalogue)
+            (self.folder.catalogue / STAMP).write_text(fingerprint, "ascii")
+            os.utime(self.folder.catalogue / STAMP, (started, started))
+        except OSError as error:
+            reason = error.strerror or "the disk is full"  # numpy gives only the count of bytes written
+            raise Refusal(
+                f"The new catalogue can't be saved in {self.folder.catalogue}: {reason}."
+            ) from error
         return warnings

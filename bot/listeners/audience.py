@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -34,13 +34,19 @@ class Gathering(NamedTuple):
     crowd: Crowd
 
 
+class Place(NamedTuple):
+    guild: int
+    engine: Engine
+    is_late: bool  # the latecomers, or the main gathering
+
+
 class Audience:
     def __init__(self, store: Store, workers: Workers) -> None:
         self._store, self._workers = store, workers
         self._listeners = LRUCache[tuple[int, int, Period, int, Engine], Listener](
             CACHED_ARTISTS, lambda listener: min(len(listener.listening.artists) + 100, CACHED_ARTISTS)
         )
-        self._gatherings = LRUCache[tuple[int, Engine], Gathering](
+        self._gatherings = LRUCache[Place, Gathering](
             CACHED_MEMBERS, lambda gathering: min(gathering.crowd.size + 1, CACHED_MEMBERS)
         )
         self._gathering = asyncio.Lock()
@@ -70,21 +76,7 @@ class Audience:
     ) -> dict[int, float]:
         """The server's opted-in members with the highest scores, best first."""
         shown = await self._store.consent.shown_in(guild)
-
-        def latecomers(gathering: Gathering) -> list[int]:
-            return [
-                member for member, revision in shown.items() if gathering.revisions.get(member) != revision
-            ]
-
-        main = self._gatherings.get((guild, engine))
-        if main is None or len(latecomers(main)) > MOST_LATECOMERS:
-            async with self._gathering:  # several cold questions at once make the matrix only once
-                if (made := self._gatherings.get((guild, engine))) is main or made is None:
-                    deletions, made = self._deletions, await self._gather(engine, shown, shown)
-                    if deletions == self._deletions:
-                        self._gatherings[guild, engine] = made
-                main = made
-        parts = [main, await self._gather(engine, late, shown)] if (late := latecomers(main)) else [main]
+        parts = await self._parts(engine, guild, shown)
 
         def top() -> dict[int, float]:
             members = [member for part in parts for member in part.revisions]
@@ -110,9 +102,32 @@ class Audience:
         self._listeners.clear()
         self._gatherings.clear()
 
-    async def _gather(self, engine: Engine, members: Collection[int], revisions: dict[int, int]) -> Gathering:
-        packed = await self._store.members.listening(members)
+    async def _parts(self, engine: Engine, guild: int, shown: dict[int, int]) -> list[Gathering]:
+        """Gatherings that between them hold the present revision of everyone shown, once."""
+
+        def missing_from(gathering: Gathering) -> dict[int, int]:
+            return {m: revision for m, revision in shown.items() if gathering.revisions.get(m) != revision}
+
+        place = Place(guild, engine, is_late=False)
+        main = self._gatherings.get(place)
+        if main is None or len(missing_from(main)) > MOST_LATECOMERS:
+            async with self._gathering:  # several cold questions at once make the matrix only once
+                if (made := self._gatherings.get(place)) is main or made is None:
+                    made = await self._gather(place, shown)
+                main = made
+        if not (late := missing_from(main)):
+            return [main]
+        place = place._replace(is_late=True)
+        side = self._gatherings.get(place)
+        return [main, side if side and side.revisions == late else await self._gather(place, late)]
+
+    async def _gather(self, place: Place, revisions: dict[int, int]) -> Gathering:
+        deletions = self._deletions
+        packed = await self._store.members.listening(revisions)
         crowd = await asyncio.to_thread(
-            Crowd, (Listening.unpack(data).taste(engine) for data in packed.values())
+            Crowd, (Listening.unpack(data).taste(place.engine) for data in packed.values())
         )
-        return Gathering({member: revisions[member] for member in packed}, crowd)
+        gathering = Gathering({member: revisions[member] for member in packed}, crowd)
+        if deletions == self._deletions:
+            self._gatherings[place] = gathering
+        return gathering

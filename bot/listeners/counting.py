@@ -87,8 +87,7 @@ def most_played(database: Path, limit: int) -> dict[str, int]:
     plays = Counter[str]()
     with read_only(database) as connection:
         for (data,) in connection.execute("SELECT listening FROM totals"):
-            listening = Listening.unpack(data)
-            plays.update(dict(zip(listening.artists, listening.plays, strict=True)))
+            plays.update(Listening.unpack(data).by_artist)
     return dict(plays.most_common(limit))
 
 

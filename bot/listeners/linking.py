@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import Counter
 from collections.abc import Callable
 from weakref import WeakValueDictionary
 
@@ -14,7 +15,7 @@ from bot.services.library import Library
 from bot.store.lookups import LASTFM
 from bot.store.members import REFRESH_SECONDS
 from bot.store.store import Store
-from bot.workers import Workers
+from bot.workers import WorkerFailed, Workers
 from similarity.errors import Refusal
 
 log = logging.getLogger(__name__)
@@ -29,9 +30,12 @@ class Linking:
         store: Store,
         clients: Clients,
         workers: Workers,
-        on_change: Callable[[int, Listening | None], None],
+        on_plays: Callable[[Counter[str]], None],
+        on_deletion: Callable[[int], None],
     ) -> None:
-        self._store, self._clients, self._workers, self._on_change = store, clients, workers, on_change
+        """`on_plays` is told the plays that each artist gained or lost, `on_deletion` the member."""
+        self._store, self._clients, self._workers = store, clients, workers
+        self._on_plays, self._on_deletion = on_plays, on_deletion
         self._locks = WeakValueDictionary[int, asyncio.Lock]()
 
     async def add_upload(self, member: int, data: bytes, show_in: int | None) -> Change:
@@ -56,13 +60,16 @@ class Linking:
                         await self._set_account(member, service, user, library, None)
             except Refusal as refusal:
                 log.warning("refresh of a %s account failed: %s", service, refusal)
-                await self._store.members.postpone(
-                    source, 3600 if isinstance(refusal, ServiceDown) else REFRESH_SECONDS
-                )
+                is_passing = isinstance(refusal, ServiceDown | WorkerFailed)
+                await self._store.members.postpone(source, 3600 if is_passing else REFRESH_SECONDS)
+            except Exception:  # or this account would stay first in line, and hold up all the others
+                log.exception("refresh of a %s account failed", service)
+                await self._store.members.postpone(source, REFRESH_SECONDS)
 
     async def remove(self, member: int, source: int | None) -> None:
         """Remove one source, or everything. Without a last source, nothing at all is kept."""
         async with self._lock(member):
+            before = await self._packed(member)
             sources = [] if source is None else await self._store.members.sources(member, with_data=True)
             if kept := [each for each in sources if each.id != source]:
                 totals = await self._workers.run(counting.recount, kept)
@@ -71,7 +78,8 @@ class Linking:
                 )
             else:
                 await self._store.members.delete(member)
-            self._on_change(member, None)
+            self._on_deletion(member)
+            await self._report_plays(member, before)
             await self._store.database.scrub()
 
     def _lock(self, member: int) -> asyncio.Lock:
@@ -93,8 +101,21 @@ class Linking:
 
     async def _save(self, member: int, change: Change, show_in: int | None) -> Change:
         if change.is_new:
+            before = await self._packed(member)
             await self._store.members.save(member, change.sources, change.totals, show_in)
-            self._on_change(member, await asyncio.to_thread(Listening.unpack, change.totals.listening))
+            await self._report_plays(member, before)
         elif show_in is not None:
             await self._store.consent.show(member, show_in)
         return change
+
+    async def _packed(self, member: int) -> bytes | None:
+        return (await self._store.members.listening([member])).get(member)
+
+    async def _report_plays(self, member: int, before: bytes | None) -> None:
+        self._on_plays(await asyncio.to_thread(_difference, before, await self._packed(member)))
+
+
+def _difference(before: bytes | None, after: bytes | None) -> Counter[str]:
+    plays = Counter(Listening.unpack(after).by_artist if after else {})
+    plays.subtract(Listening.unpack(before).by_artist if before else {})
+    return plays

@@ -24,6 +24,10 @@ class Listening(NamedTuple):
     def unpack(cls, data: bytes) -> "Listening":
         return cls(**json.loads(zlib.decompress(data)))
 
+    @property
+    def by_artist(self) -> dict[str, int]:
+        return dict(zip(self.artists, self.plays, strict=True))
+
     def taste(self, engine: "Engine", genre: str | None = None) -> "Taste":
         skips = {artist: count for artist, count in zip(self.artists, self.skips, strict=True) if count}
-        return engine.taste(dict(zip(self.artists, self.plays, strict=True)), skips, genre=genre)
+        return engine.taste(self.by_artist, skips, genre=genre)

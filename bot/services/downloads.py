@@ -2,6 +2,8 @@
 
 import asyncio
 import hashlib
+import shutil
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +15,7 @@ from bot.services.http import Http, Service, ServiceError
 
 MAX_BYTES = 200_000_000
 MAX_SECONDS = 3600
+SCRATCH = ".download-"
 
 Progress = Callable[[int, int | None], None]  # bytes so far, and the total if the server gives one
 
@@ -52,7 +55,7 @@ async def download(
             return target
         await asyncio.to_thread(folder.mkdir, parents=True, exist_ok=True)
         # Beside the target, because a rename is atomic only within one file system.
-        with TemporaryDirectory(dir=folder, prefix=".download-") as scratch:
+        with TemporaryDirectory(dir=folder, prefix=SCRATCH) as scratch:
             draft = Path(scratch, public_set.file_name)
             await _save(http, public_set, draft, progress, per_second)
             if not await asyncio.to_thread(_is_intact, draft, public_set):
@@ -61,6 +64,13 @@ async def download(
     except OSError as error:
         raise ServiceError(f"{public_set.title} can't be saved: {error.strerror}.") from error
     return target
+
+
+def drop_abandoned(folder: Path) -> None:
+    """Remove what is left of downloads whose process was killed."""
+    for scratch in folder.glob(f"{SCRATCH}*"):
+        if time.time() - scratch.stat().st_mtime > 2 * MAX_SECONDS:
+            shutil.rmtree(scratch)
 
 
 async def _save(http: Http, public_set: PublicSet, path: Path, progress: Progress, per_second: float) -> None:

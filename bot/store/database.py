@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from bot.store.backups import back_up
 from similarity.errors import Refusal
 
 BUSY_SECONDS = 10
+SCRUB_SECONDS = 0.5
 
 
 class StoreError(Refusal):
@@ -36,14 +37,17 @@ def check_version(connection: sqlite3.Connection, path: Path, newest: int) -> in
 
 def migrate(folder: DataFolder, scripts: Sequence[str]) -> None:
     folder.database.touch(mode=0o600)
-    folder.database.chmod(0o600)  # a restored backup may have arrived with wider rights
+    for suffix in "", "-wal", "-shm":
+        with suppress(FileNotFoundError):  # restored files may have arrived with wider rights
+            Path(f"{folder.database}{suffix}").chmod(0o600)
     with closing(sqlite3.connect(folder.database, BUSY_SECONDS)) as connection:
         version = check_version(connection, folder.database, len(scripts))
         connection.execute("PRAGMA journal_mode = WAL")
         if 0 < version < len(scripts):
-            back_up(folder)
+            # One name, or a failing migration under a restarting service would fill the disk with copies.
+            back_up(folder).replace(folder.backups / f"bandhop-version-{version}.sqlite3")
         for number, script in enumerate(scripts[version:], version + 1):
-            connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT;")
+            connection.executescript(f"BEGIN; {script}\n; PRAGMA user_version = {number}; COMMIT;")
 
 
 class Database:
@@ -66,8 +70,11 @@ class Database:
             aiosqlite.connect(folder.database, **options) as reader,
             aiosqlite.connect(folder.database, **options) as writer,
         ):
-            # secure_delete overwrites what is deleted, so that it is gone from the file too.
-            await writer.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
+            await writer.executescript("""
+                PRAGMA foreign_keys = ON;
+                PRAGMA secure_delete = ON;  -- what is deleted is overwritten, and so gone from the file too
+                PRAGMA recursive_triggers = ON;  -- a row that is replaced counts as deleted
+            """)
             yield cls(reader, writer)
 
     async def rows(self, sql: str, *values: object) -> list[Any]:
@@ -96,9 +103,20 @@ class Database:
             await connection.execute(sql, values)
 
     async def scrub(self) -> None:
-        """Empty the write-ahead log, which still holds copies of deleted pages."""
+        """Empty the write-ahead log, which still holds copies of deleted pages.
+
+        A running backup or a full disk prevents that. Rather than hold up writes, it leaves it to the next.
+        """
         async with self._writing:
-            await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+            try:
+                await self._wait_when_busy(SCRUB_SECONDS)
+                with suppress(sqlite3.OperationalError):
+                    await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                await self._wait_when_busy(BUSY_SECONDS)
+
+    async def _wait_when_busy(self, seconds: float) -> None:
+        await self._writer.execute_fetchall(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
 
     async def state(self, key: str) -> str | None:
         value: str | None = await self.value("SELECT value FROM state WHERE key = ?", key)

@@ -45,26 +45,33 @@ class Lookups:
 
     async def make_room(self, needed: int) -> bool:
         """Drop the oldest Last.fm look-ups until `needed` more bytes fit. False if they never can."""
-        accounts = "SELECT total(length(data)) FROM sources WHERE account IS NOT NULL AND format = ?"
-        room = self._cap - needed - await self._database.value(accounts, LASTFM)
-        if room < 0 and needed:
+        [(accounts, lookups)] = await self._database.rows("SELECT accounts, lookups FROM lastfm_bytes")
+        if needed and accounts + needed > self._cap:
             return False
-        size = "length(key) + ifnull(length(profile), 0)"
-        if (
-            await self._database.value(
-                f"SELECT total({size}) FROM lookups WHERE credit = ?", int(Credit.LASTFM)
-            )
-            > room
-        ):
-            await self._database.write(
-                f"""DELETE FROM lookups WHERE key IN (SELECT key FROM (
-                        SELECT key, sum({size}) OVER (ORDER BY fetched_at DESC) AS newer
-                        FROM lookups WHERE credit = ?
-                    ) WHERE newer > ?)""",
-                int(Credit.LASTFM),
-                room,
-            )
+        if (excess := accounts + lookups + needed - self._cap) > 0:
+            await self._drop_oldest(excess)
         return True
+
+    async def _drop_oldest(self, size: int) -> None:
+        sql = "SELECT key, lastfm_bytes FROM lookups WHERE credit = ? ORDER BY fetched_at"
+        async with self._database.transaction() as connection:
+            keys = []
+            async with connection.execute(sql, [int(Credit.LASTFM)]) as oldest:
+                async for key, freed in oldest:
+                    keys.append([key])
+                    if (size := size - freed) <= 0:
+                        break
+            await connection.executemany("DELETE FROM lookups WHERE key = ?", keys)
+
+    async def expired_hits(self, limit: int) -> list[str]:
+        """The artists' names, longest expired first."""
+        rows = await self._database.rows(
+            "SELECT profile FROM lookups WHERE fetched_at < ? AND profile NOT NULL"
+            " ORDER BY fetched_at LIMIT ?",
+            time.time() - HIT_DAYS * DAY,
+            limit,
+        )
+        return [_parse(text).name for (text,) in rows]
 
     async def has_news(self, since: float) -> bool:
         sql = "SELECT 1 FROM lookups WHERE fetched_at > ? AND profile IS NOT NULL LIMIT 1"

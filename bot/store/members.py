@@ -9,6 +9,7 @@ from bot.store.backups import DAY
 from bot.store.database import Database
 
 REFRESH_SECONDS = DAY
+READ_AT_ONCE = 200  # members; other questions get their turn at the database in between
 
 
 class Source(NamedTuple):
@@ -48,7 +49,10 @@ class Members:
 
     async def listening(self, members: Collection[int]) -> dict[int, bytes]:
         sql = "SELECT member_id, listening FROM totals WHERE member_id IN (SELECT value FROM json_each(?))"
-        return dict(await self._database.rows(sql, json.dumps(list(members))))
+        ids, packed = list(members), dict[int, bytes]()
+        for start in range(0, len(ids), READ_AT_ONCE):
+            packed.update(await self._database.rows(sql, json.dumps(ids[start : start + READ_AT_ONCE])))
+        return packed
 
     async def sources(self, member: int, with_data: bool = False) -> list[Source]:
         """Oldest first."""
