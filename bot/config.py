@@ -1,6 +1,7 @@
 """Typed settings, from the environment and config.toml. config.example.toml explains each one."""
 
 import difflib
+import os
 import tomllib
 from pathlib import Path
 from typing import Any, Literal
@@ -12,11 +13,14 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 from bot.folder import DataFolder
 from similarity.errors import Refusal
 
+PREFIX = "BANDHOP_"
+PATH_KEYS = "data_dir", "sources", "overrides"
+
 
 class Addresses(BaseModel):
     """Mirrors or stand-ins for the outside services. Empty means the usual one."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     lastfm: str = ""
     listenbrainz: str = ""
@@ -30,7 +34,12 @@ class Addresses(BaseModel):
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="BANDHOP_", env_nested_delimiter="__", env_ignore_empty=True, extra="forbid", frozen=True
+        env_prefix=PREFIX,
+        env_nested_delimiter="__",
+        env_ignore_empty=True,
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
     )
 
     token: SecretStr = SecretStr("")
@@ -85,6 +94,7 @@ def load_settings(path: Path | None = None) -> Settings:
     """Read the given file, or else config.toml in this folder or in the user's config folder."""
     usual = Path("config.toml"), platformdirs.user_config_path("bandhop", appauthor=False) / "config.toml"
     path = path or next((place for place in usual if place.is_file()), None)
+    _check_environment()
     try:
         values = _with_full_paths(tomllib.loads(path.read_text("utf-8-sig")), path.parent) if path else {}
         return Settings(**values)
@@ -104,16 +114,30 @@ def _with_full_paths(values: dict[str, Any], folder: Path) -> dict[str, Any]:
             return [full(item) for item in value]
         return (folder / Path(value).expanduser()).resolve() if isinstance(value, str) else value
 
-    return values | {key: full(values[key]) for key in ("data_dir", "sources", "overrides") if key in values}
+    given = {key: value for key, value in values.items() if key not in PATH_KEYS or value != ""}
+    return given | {key: full(given[key]) for key in PATH_KEYS if key in given}
+
+
+def _known_keys() -> list[str]:
+    plain = [key for key in Settings.model_fields if key != "discord_token"]
+    return [*plain, *(f"addresses.{key}" for key in Addresses.model_fields)]
+
+
+def _check_environment() -> None:
+    """Only near misses are refused: a container platform may set other names with this prefix."""
+    known = [key.replace(".", "__").upper() for key in _known_keys()]
+    for name in os.environ:
+        key = name.upper().removeprefix(PREFIX)
+        is_unknown = key != name.upper() and key not in known
+        if is_unknown and (near := difflib.get_close_matches(key, known, 1, cutoff=0.8)):
+            raise Refusal(f"There is no setting “{name}”. Did you mean “{PREFIX}{near[0]}”?")
 
 
 def _explain(fault: Any) -> str:
     key = ".".join(map(str, fault["loc"]))
     if fault["type"] != "extra_forbidden":
         return f"The setting “{key}” is wrong: {fault['msg']}."
-    known = [
-        *Settings.model_fields.keys() - {"discord_token"},
-        *(f"addresses.{n}" for n in Addresses.model_fields),
-    ]
-    near = difflib.get_close_matches(key.lower(), known, 1)
+    if key.startswith("addresses.") and (plain := key.removeprefix("addresses.")) in _known_keys():
+        return f"The setting “{plain}” must stand above [addresses]."
+    near = difflib.get_close_matches(key.lower(), _known_keys(), 1)
     return f"There is no setting “{key}”." + (f" Did you mean “{near[0]}”?" if near else "")

@@ -17,6 +17,7 @@ from similarity.catalogue import MANIFEST
 from similarity.errors import BadCatalogue, Refusal
 
 LEAST_FREE_MB = 500
+OUT_OF_REACH = sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY  # but not damaged
 
 Verdict = Literal["ok", "note", "FIX"]
 
@@ -96,6 +97,9 @@ def _database(settings: Settings) -> tuple[Verdict, str]:
                 raise sqlite3.DatabaseError(fault)
             members = connection.execute("SELECT count(*) FROM members").fetchone()[0] if version else 0
     except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in OUT_OF_REACH:
+            fix = "Check its owner and permissions, and close any other program that has it open."
+            return "FIX", f"{path} cannot be read ({error}). {fix}"
         fix = "Stop the bot, move the file and its -wal and -shm aside, and copy in the newest backup"
         return "FIX", f"{path} is damaged ({error}). {fix} from {settings.folder.backups}."
     return "ok", f"version {version}, {members:,} linked members."

@@ -1,5 +1,7 @@
 """`bandhop fetch`."""
 
+import logging
+
 from rich.console import Console
 from rich.progress import Progress
 
@@ -12,12 +14,15 @@ from bot.services.downloads import PublicSet, download
 from bot.services.http import Http, ServiceError
 from bot.store.database import Database
 from bot.store.store import Store
+from similarity import Engine
+from similarity.errors import BadCatalogue, Refusal
 
 CHART_SIZE = 1000
 
 
 async def fetch_everything(settings: Settings) -> tuple[bool, list[str]]:
     """Whether anything arrived, and why the rest did not. One failure costs nothing else."""
+    logging.getLogger("stamina").setLevel(logging.ERROR)  # or it would print a line for every retry
     async with Http(settings.contact) as http:
         clients = Clients(http, settings)
         jobs = [_public_set(clients, settings, public_set) for public_set in clients.public_sets]
@@ -26,7 +31,7 @@ async def fetch_everything(settings: Settings) -> tuple[bool, list[str]]:
         for job in jobs:
             try:
                 await job
-            except ServiceError as error:
+            except Refusal as error:
                 failures.append(str(error))
     return len(failures) < len(jobs), failures
 
@@ -46,7 +51,11 @@ async def _public_set(clients: Clients, settings: Settings, public_set: PublicSe
 
 async def _charts(clients: Clients, settings: Settings) -> None:
     print("Today's charts: from Last.fm (https://www.last.fm), for non-commercial use only.", flush=True)
-    names, engine = await clients.lastfm.chart(CHART_SIZE), own_engine(Recipe.of(settings))
+    names = await clients.lastfm.chart(CHART_SIZE)
+    try:
+        engine = Engine.load(settings.folder.catalogue)  # even an old one: the rebuild comes afterwards
+    except BadCatalogue:
+        engine = own_engine(Recipe.of(settings))
     async with Database.open(settings.folder) as database:
         growth = Growth(Store(database, settings.lastfm_cap_mb).lookups, clients, enabled=True)
         with _bars() as bars:
@@ -59,4 +68,5 @@ async def _charts(clients: Clients, settings: Settings) -> None:
 
 
 def _bars() -> Progress:
-    return Progress(console=Console(stderr=True), transient=True)
+    console = Console(stderr=True)
+    return Progress(console=console, transient=True, disable=not console.is_terminal)

@@ -52,10 +52,12 @@ def fetch(*, config: Config = None) -> None:
     settings = load_settings(config)
     settings.folder.prepare()
     fetched, failures = asyncio.run(fetch_everything(settings))
+    for failure in failures:
+        print(failure, file=sys.stderr)
     if fetched:
         print(f"The catalogue now has {len(rebuild(Recipe.of(settings)).artists):,} artists.")
     if failures:
-        sys.exit("\n".join([*failures, "The catalogue works without what is missing."]))
+        sys.exit("The catalogue works without what is missing.")
 
 
 def doctor(*, config: Config = None) -> None:
