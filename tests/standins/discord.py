@@ -476,6 +476,11 @@ class Discord:
         await socket.close(code=4000)
         await self._until(lambda: self.resumes > resumes, "the bot has not resumed")
 
+    async def reset_token(self):
+        """As the developer portal does: the bot is thrown off the gateway, and its token stops working."""
+        self.token = f"{TOKEN}.{snowflake()}"
+        await self._socket.close(code=4004)
+
     async def remove_bot(self, guild=GUILD, outage=False):
         """Remove the bot from a server, or with `outage` only make the server unavailable."""
         self._announced.discard(guild)

@@ -33,6 +33,18 @@ class BotProcess:
             self._output = os.pread(log, os.fstat(log).st_size, 0).decode(errors="replace")
         return self._output
 
+    def processes(self):
+        """The command line of each process that still runs in its group, by id. It needs Linux."""
+        found = {}
+        for folder in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                if os.getpgid(int(folder.name)) == self.pid and (command := (folder / "cmdline").read_text()):
+                    found[int(folder.name)] = command
+        return found
+
+    def workers(self):
+        return [pid for pid, command in self.processes().items() if "spawn_main" in command]
+
     async def ready(self, timeout=TIMEOUT):
         """Like `Discord.ready`, but fails as soon as the bot exits, and shows its output."""
         ready = asyncio.create_task(self._discord.ready(timeout=None))
