@@ -121,9 +121,13 @@ def write_artist_tags(path, scale):
         )
 
 
-def listeners(scale, count, size, seed=0):
-    """Each listener's plays of `size` artists, most played first. A tenth are in no catalogue."""
-    random, (names, fame, clusters) = np.random.default_rng(seed), artists(scale)
+def listeners(scale, count, size, seed=0, names=None):
+    """Each listener's plays of `size` artists, most played first. A tenth are in no catalogue.
+
+    Another catalogue's `names` take the place of the made-up ones, and set the scale.
+    """
+    made_up, fame, clusters = artists(scale if names is None else len(names) / ARTISTS)
+    random, names = np.random.default_rng(seed), made_up if names is None else np.array(names, object)
     unknown = np.array([f"{name.title()} Trio" for name in phrases(random, 100 * size)], object)
     strangers = max(size // 10, size - len(names))
     for _ in range(count):
@@ -138,10 +142,10 @@ def listeners(scale, count, size, seed=0):
         yield dict(zip(played, plays.tolist(), strict=True))
 
 
-def write_export(path, scale, plays, seed=0):
+def write_export(path, scale, plays, seed=0, names=None):
     """A lastfm-to-csv export over 15 years. 500,000 plays have about 7,000 artists and 90,000 songs."""
     random = np.random.default_rng(seed)
-    played = next(listeners(scale, 1, round(1.4 * plays**0.65), seed))
+    played = next(listeners(scale, 1, round(1.4 * plays**0.65), seed, names))
     artist = long_tail(random, len(played), plays, 1.05, 8)
     song = long_tail(random, 120, plays, 1.8, 2)
     titles = np.array([title.title() for title in phrases(random, max(plays // 3, 1000))], object)
