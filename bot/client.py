@@ -50,10 +50,9 @@ class Bandhop(commands.AutoShardedBot):
 
     async def on_ready(self) -> None:
         log.info("ready in %d servers with %d artists", len(self.guilds), len(self.app.engine.artists))
+        # A server may have removed the bot while it was off. One in an outage is still listed.
         for guild in await self.app.store.consent.all_guilds():
-            if (
-                self.get_guild(guild) is None
-            ):  # it removed the bot while it was off. One in an outage is still listed
+            if self.get_guild(guild) is None:
                 await self.app.store.consent.forget_guild(guild)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:

@@ -28,6 +28,7 @@ class Ask:
     engine: Engine
     member: int
     guild: int | None  # None in a DM, and in a server that does not have the bot
+    is_alone: bool  # in their DM with the bot
     names_of: Callable[[Collection[int]], Awaitable[dict[int, str]]]  # in a server, only those still in it
     user_names: Callable[[Collection[int]], Awaitable[dict[int, str]]]
     guild_name: Callable[[int], str]

@@ -38,9 +38,8 @@ async def _frog(question: Frog, ask: Ask) -> Reply:
         raise Refusal(f"I can go via or avoid at most {MOST_STOPS} artists in one trip.")
     ends = likely_ends(ask.engine, question)
     if len(ends) == 2 and (question.end is not None or not readings(ask.engine, question.start)):
-        question = question.but(
-            start=ends[0], end=ends[1], page=question.page
-        )  # so a suggestion can replace either
+        # Kept apart, so that a suggestion can replace either.
+        question = question.but(start=ends[0], end=ends[1], page=question.page)
     await _know(ask, question, [*ends, *question.via, *question.avoid])
     return await asyncio.to_thread(playlist.frog, ask.voice, question)
 

@@ -41,9 +41,7 @@ async def _compat(question: Compat, ask: Ask) -> Reply:
 @handle.register
 async def _neighbours(question: Neighbours, ask: Ask) -> Reply:
     me = await ask.person(await ask.me())
-    ranking = await ask.ranking(
-        lambda crowd: crowd.percents(me.taste) + 1e-6
-    )  # 0% is still a place in the list
+    ranking = await ask.ranking(lambda crowd: crowd.percents(me.taste) + 1e-6)  # 0% still gets a place
     page, buttons = paginate(
         [(member, name) for member, name, _ in ranking if member != ask.member], question
     )

@@ -26,6 +26,10 @@ from similarity.errors import Refusal
 log = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 0.8  # then Discord is told to wait. It allows 3, which leaves time for one retry
+LONGEST_SECONDS = 14 * 60  # after 15 minutes, Discord takes no answer at all
+SAVING_SECONDS = 0.4
+TOO_SLOW = "This is taking too long for Discord to wait, but I am carrying on. Check again later."
+NOT_ACCEPTED = "Discord did not accept my answer. Try again, with “private” if this server filters messages."
 UNDELIVERED = discord.HTTPException, aiohttp.ClientError, OSError
 
 
@@ -33,6 +37,7 @@ class Responder:
     def __init__(self, app: App) -> None:
         self._app = app
         self._cooldowns: TTLCache[tuple[int, bool], Cooldown] = TTLCache(100_000, ttl=60)
+        self._awaiting_picture: dict[int, Message] = {}  # by the id of the message that shows it
 
     async def command(
         self, interaction: discord.Interaction, question: Question, *users: discord.abc.User
@@ -51,10 +56,7 @@ class Responder:
 
     async def fail(self, interaction: discord.Interaction, error: Exception) -> None:
         """For a failure before there was a question."""
-        with suppress(*UNDELIVERED):
-            await self._send(
-                interaction, Message(_explained(error, Question()), interaction.user.id), True, False
-            )
+        await self._apologise(interaction, error, Question(), replaces=False)
 
     async def _respond(
         self,
@@ -66,42 +68,40 @@ class Responder:
         started, kind = time.perf_counter(), type(question).__name__.lower()
         work = asyncio.create_task(self._message(interaction, question, users))
         try:
-            if not (await asyncio.wait([work], timeout=PATIENCE_SECONDS))[0]:
+            if not await _finishes(work, PATIENCE_SECONDS):
                 await interaction.response.defer(ephemeral=question.private, thinking=not replaces)
-            message = await work
-            await self._send(interaction, message, question.private, replaces)
-        except UNDELIVERED as error:
-            await work  # a link that has begun still finishes
-            log.warning(
-                "%s: the reply did not reach Discord (%s)",
-                kind,
-                getattr(error, "status", type(error).__name__),
-            )
+                if not await _finishes(work, LONGEST_SECONDS):
+                    raise Refusal(TOO_SLOW)
+            message = work.result()
+            shown = await self._send(interaction, message, question.private, replaces)
+        except Exception as error:
+            if isinstance(error, UNDELIVERED):
+                why = getattr(error, "status", type(error).__name__)
+                log.warning("%s: the reply did not reach Discord (%s)", kind, why)
+                error = Refusal(NOT_ACCEPTED)
+            await self._apologise(interaction, error, question, replaces)
+            await asyncio.wait([work])  # a link that has begun still finishes
             return
         outcome = "refused" if message.reply.is_refusal else "answered"
         log.info("%s %s in %.0f ms", kind, outcome, 1000 * (time.perf_counter() - started))
-        if message.reply.picture and _can_attach(interaction):
-            await self._add_picture(interaction, message)
+        if shown and message.reply.picture and _can_attach(interaction):
+            await self._add_picture(interaction, message, shown)
+
+    async def _apologise(
+        self, interaction: discord.Interaction, error: Exception, question: Question, replaces: bool
+    ) -> None:
+        """The last try, so that nobody is left watching "thinking…"."""
+        message = Message(_explained(error, question), interaction.user.id)
+        with suppress(*UNDELIVERED):
+            await self._send(interaction, message, question.private, replaces)
 
     async def _message(
         self, interaction: discord.Interaction, question: Question, users: tuple[discord.abc.User, ...]
     ) -> Message:
         member = interaction.user.id
         try:
-            self._pace(member, question)
-            guild = interaction.guild if interaction.is_guild_integration() else None
-            names, limit = Names(interaction, guild, *users), interaction.filesize_limit
-            ask = Ask(
-                self._app,
-                self._app.engine,
-                member,
-                guild.id if guild else None,
-                names.here,
-                names.anywhere,
-                names.of_guild,
-                limit,
-            )
-            reply = await answer(question, ask)
+            self._pace(member, question, interaction.created_at.timestamp())
+            reply = await answer(question, self._ask(interaction, users))
             if reply.files and not _can_attach(interaction):
                 reply.files = {}
                 reply.lines.append(small("I may not attach files in this channel. Ask me again in a DM."))
@@ -109,47 +109,76 @@ class Responder:
         except Exception as error:
             message = Message(_explained(error, question), member)
         if message.unsaved:
-            with suppress(Refusal, TimeoutError):  # better a dead button than no answer
-                async with asyncio.timeout(PATIENCE_SECONDS / 2):
+            try:
+                async with asyncio.timeout(SAVING_SECONDS):
                     await asyncio.shield(self._app.store.buttons.save(member, message.unsaved))
+            except Exception as error:  # better a dead button than no answer
+                log.warning("a reply went out before its buttons were saved (%s)", type(error).__name__)
         return message
 
-    def _pace(self, member: int, question: Question) -> None:
+    def _ask(self, interaction: discord.Interaction, users: tuple[discord.abc.User, ...]) -> Ask:
+        # Not `interaction.guild`: a server can have the commands without the bot, and then lists no members.
+        guild = interaction.client.get_guild(interaction.guild_id or 0)
+        names = Names(interaction, guild, *users)
+        return Ask(
+            app=self._app,
+            engine=self._app.engine,
+            member=interaction.user.id,
+            guild=guild.id if guild else None,
+            is_alone=interaction.context.dm_channel,
+            names_of=names.here,
+            user_names=names.anywhere,
+            guild_name=names.of_guild,
+            upload_limit=interaction.filesize_limit,
+        )
+
+    def _pace(self, member: int, question: Question, now: float) -> None:
         if isinstance(question, Unlink) or (isinstance(question, Privacy) and question.action != "download"):
             return  # nobody has to wait to hide or delete
         settings = self._app.settings
         is_heavy = isinstance(question, Privacy) or (isinstance(question, Link) and question != Link())
         rate = settings.uploads_per_minute if is_heavy else settings.commands_per_minute
-        cooldown = self._cooldowns[member, is_heavy] = self._cooldowns.get((member, is_heavy)) or Cooldown(
-            rate, 60
-        )
-        if seconds := cooldown.update_rate_limit():
+        cooldown = self._cooldowns.get((member, is_heavy)) or Cooldown(rate, 60)
+        self._cooldowns[member, is_heavy] = cooldown  # each use keeps it for another minute
+        if seconds := cooldown.update_rate_limit(now):
             raise Refusal(f"That's a lot in one minute. Try again in {math.ceil(seconds)} s.")
 
     async def _send(
         self, interaction: discord.Interaction, message: Message, private: bool, replaces: bool
-    ) -> None:
+    ) -> int | None:
+        """Returns the id of the message that now shows the reply."""
         response, embed, view, files = interaction.response, message.embed, message.view, message.files()
-        if message.reply.is_refusal and (replaces or not private) and response.is_done():
+        is_refusal = message.reply.is_refusal
+        if is_refusal and (replaces or not private) and response.is_done():
             # A refusal is private, and must not wipe out the reply whose button was pressed.
+            if not replaces:  # a follow-up would take the place of the public "thinking…"
+                await interaction.edit_original_response(content="…")
+            followup = await interaction.followup.send(embed=embed, view=view, ephemeral=True, wait=True)
             if not replaces:
-                await interaction.delete_original_response()
-            await interaction.followup.send(embed=embed, view=view, ephemeral=True)
-        elif response.is_done():
-            await interaction.edit_original_response(embed=embed, view=view, attachments=files)
-        elif replaces and not message.reply.is_refusal:
-            await response.edit_message(embed=embed, view=view, attachments=files)
-        else:
-            await response.send_message(
-                embed=embed, view=view, files=files, ephemeral=private or message.reply.is_refusal
-            )
+                with suppress(*UNDELIVERED):
+                    await interaction.delete_original_response()
+            return followup.id
+        if replaces and not is_refusal and interaction.message:
+            self._awaiting_picture.pop(interaction.message.id, None)
+            if not response.is_done():
+                await response.edit_message(embed=embed, view=view, attachments=files)
+                return interaction.message.id
+        if response.is_done():
+            return (await interaction.edit_original_response(embed=embed, view=view, attachments=files)).id
+        sent = await response.send_message(
+            embed=embed, view=view, files=files, ephemeral=private or is_refusal
+        )
+        return sent.message_id
 
-    async def _add_picture(self, interaction: discord.Interaction, message: Message) -> None:
+    async def _add_picture(self, interaction: discord.Interaction, message: Message, shown: int) -> None:
         """The text has arrived already, so a picture that fails or finds the queue full is just left out."""
         picture, started = message.reply.picture, time.perf_counter()
         assert picture is not None
+        self._awaiting_picture[shown] = message
         try:
             image = await self._app.painter.run(paint, picture)
+            if self._awaiting_picture.get(shown) is not message:
+                return  # a press has replaced the text meanwhile, and this edit would bring it back
             file = discord.File(io.BytesIO(image), picture.file_name, description=picture.alt_text)
             embed = message.embed.set_image(url=f"attachment://{picture.file_name}")
             await interaction.edit_original_response(embed=embed, attachments=[file])
@@ -159,6 +188,15 @@ class Responder:
             log.exception("%s could not be drawn", picture.file_name)
         else:
             log.debug("%s added in %.0f ms", picture.file_name, 1000 * (time.perf_counter() - started))
+        finally:
+            if self._awaiting_picture.get(shown) is message:
+                del self._awaiting_picture[shown]
+
+
+async def _finishes(work: asyncio.Task[Message], seconds: float) -> bool:
+    """Unlike a timeout, this leaves the work running."""
+    await asyncio.wait([work], timeout=seconds)
+    return work.done()
 
 
 def _explained(error: Exception, question: Question) -> Reply:

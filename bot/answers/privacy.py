@@ -1,108 +1,13 @@
-"""A member's own data: /link, /unlink, /privacy, and /help."""
-
-import aiohttp
-import discord
+"""A member's control of their own data: /unlink, /privacy, and approving a friend."""
 
 from bot.answers.ask import HOW_TO_LINK, Ask, handle
 from bot.listeners import counting
-from bot.listeners.counting import Change
-from bot.listeners.linking import LISTENBRAINZ
-from bot.questions import Allow, Approved, Help, Link, Me, Privacy, Unlink
-from bot.replies.help import WHAT_THEY_SEE, help_page
+from bot.questions import Allow, Help, Privacy, Unlink
+from bot.replies.help import WHAT_THEY_SEE
 from bot.replies.refusals import Redirect
-from bot.replies.reply import BLANK, Button, Menu, Reply, bold, clip, counted, line, listed, small
-from bot.replies.sources import source_label, source_lines, what_was_read
-from bot.replies.tastes import HIDE_ME
-from bot.store.lookups import LASTFM
+from bot.replies.reply import Button, Menu, Reply, bold, clip, line, listed, paginate, small
+from bot.replies.sources import source_label
 from similarity.errors import Refusal
-from similarity.histories.limits import MAX_BYTES
-
-MENU_SIZE = 25
-
-
-@handle.register
-async def _help(question: Help, ask: Ask) -> Reply:
-    settings = ask.app.settings
-    return help_page(question, settings.contact, settings.backup_days, ask.app.clients.has_lastfm)
-
-
-@handle.register
-async def _link(question: Link, ask: Ask) -> Reply:
-    if sum(option is not None for option in (question.file, question.lastfm, question.listenbrainz)) > 1:
-        raise Refusal("Link one source at a time. They all add up to one history.")
-    if question.file is not None:
-        return _linked(
-            await ask.app.linking.add_upload(ask.member, await _read(question.file), ask.guild), ask
-        )
-    if question.listenbrainz is not None:
-        change = await ask.app.linking.link_account(
-            ask.member, LISTENBRAINZ, question.listenbrainz.strip(), ask.guild
-        )
-        return _linked(
-            change,
-            ask,
-            "It is marked unverified, as ListenBrainz cannot show that it is yours. It refreshes daily.",
-        )
-    if question.lastfm is not None:
-        await ask.app.clients.lastfm.check_user(question.lastfm)
-        approval = await ask.app.clients.lastfm.begin_approval()
-        return Reply(
-            "Show that the account is yours",
-            [
-                line(
-                    "Open Last.fm, signed in as ",
-                    bold(question.lastfm),
-                    ", and allow access. Then press “Done”.",
-                ),
-                small("I only learn the account's name from this, and keep no key to it."),
-            ],
-            [
-                Button("Open Last.fm", approval.url),
-                Button("Done", Approved(approval.token, question.lastfm), style="primary"),
-            ],
-        )
-    return await _help(Help("linking"), ask)
-
-
-@handle.register
-async def _approved(question: Approved, ask: Ask) -> Reply:
-    user = await ask.app.clients.lastfm.approved_user(question.token)
-    if user is None:
-        raise Refusal(
-            "Last.fm has no approval from you yet. Press “Open Last.fm”, allow access, then press “Done”."
-        )
-    if user.casefold() != question.user.strip().casefold():
-        raise Refusal(
-            f"Last.fm was signed in as {user}, not {question.user}. Nothing was linked. Run /link again."
-        )
-    return _linked(
-        await ask.app.linking.link_account(ask.member, LASTFM, user, ask.guild), ask, "It refreshes daily."
-    )
-
-
-async def _read(file: discord.Attachment) -> bytes:
-    if file.size > MAX_BYTES:
-        raise Refusal(f"That file is over {MAX_BYTES // 2**20} MB, the most I read. Zip it, or link by name.")
-    try:
-        return await file.read()
-    except (discord.HTTPException, aiohttp.ClientError, TimeoutError):
-        raise Refusal("Discord did not hand me the file. Send it again.") from None
-
-
-def _linked(change: Change, ask: Ask, *notes: str) -> Reply:
-    reply = what_was_read(
-        "Linked" if change.is_new else "I already had this, so nothing changed", change.summary
-    )
-    if len(change.sources) > 1:
-        total = f"With your other sources, and no play counted twice: {counted(change.total_plays, 'play')}."
-        notes = (*notes, total)
-    if ask.guild is None:
-        seen = "You are hidden everywhere that you have not chosen “Show me here” in /privacy."
-    else:
-        seen = f"Members of this server can now compare with you. {WHAT_THEY_SEE}"
-    reply.lines += [BLANK, *map(line, notes), line(seen)]
-    reply.buttons = [Button("My taste", Me(private=True), replaces=False), *([HIDE_ME] if ask.guild else [])]
-    return reply
 
 
 @handle.register
@@ -111,15 +16,14 @@ async def _unlink(question: Unlink, ask: Ask) -> Reply:
     chosen = next((source for source in sources if source.id == question.source), None)
     if not (chosen or question.everything):
         if not sources:
-            await ask.app.linking.remove(
-                ask.member, None
-            )  # buttons and approvals can exist without a history
+            await ask.app.linking.remove(ask.member, None)  # buttons and approvals need no history
             return Reply("Nothing to remove", [line("I hold no listening history of yours.")])
-        options = {str(source.id): source_label(source) for source in sources[-MENU_SIZE:]}
+        page, buttons = paginate(sources, question)
+        options = {str(source.id): source_label(source) for _, source in page}
         return Reply(
             "What should I remove?",
-            source_lines(sources),
-            [Button("Everything", Unlink(everything=True), style="danger")],
+            [small(label) for label in options.values()],
+            [*buttons, Button("Everything", Unlink(everything=True), style="danger")],
             Menu("One source…", Unlink(), "source", options),
         )
     what = source_label(chosen) if chosen else "All your sources, and where you are visible"
@@ -161,7 +65,8 @@ async def _privacy(question: Privacy, ask: Ask) -> Reply:
         await consent.revoke(ask.member, [question.revoke])
 
     guilds, viewers = await consent.guilds(ask.member), await consent.viewers(ask.member)
-    friends = await ask.user_names(viewers[:MENU_SIZE])
+    page, buttons = paginate(viewers, question)
+    friends = await ask.user_names([viewer for _, viewer in page])
     lines = [
         line(
             bold("Visible in"), f": {listed([ask.guild_name(guild) for guild in guilds[:30]]) or 'no server'}"
@@ -169,7 +74,6 @@ async def _privacy(question: Privacy, ask: Ask) -> Reply:
         line(bold("Approved friends"), f": {listed(list(friends.values())) or 'none'}"),
         small(f"{WHAT_THEY_SEE} /unlink deletes your data."),
     ]
-    buttons = []
     if ask.guild:
         is_shown = ask.guild in guilds
         lines.insert(0, line("You are ", bold("visible" if is_shown else "hidden"), " in this server."))
