@@ -34,7 +34,7 @@ class App:
         self.builder = Workers(1, seconds=3600, most_waiting=2, jobs_per_worker=1)  # gives its memory back
         self.painter = Workers(1, seconds=20, most_waiting=6)
         self.growth = Growth(self.store.lookups, self.clients, settings.look_up_artists)
-        self.audience = Audience(self.store, self.counters)
+        self.audience = Audience(self.store, self.counters, settings.folder.catalogue)
         self.linking = Linking(self.store, self.clients, self.counters, self.growth.want, self._forget)
         self.loaded_build = 0.0  # when the catalogue in use was built
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+from contextlib import suppress
 
 import discord
 from discord import app_commands
@@ -13,6 +14,7 @@ from bot.chat.responder import Responder
 from bot.cogs.account import Account
 from bot.cogs.music import Music
 from bot.cogs.people import People, compare_taste
+from bot.store.database import StoreError
 
 log = logging.getLogger(__name__)
 
@@ -85,5 +87,6 @@ class Bandhop(commands.AutoShardedBot):
             )
             await self.tree.sync()
         else:
-            await self.app.store.database.set_state("commands", digest)
+            with suppress(StoreError):  # on a full disk the bot still answers, and syncs again next time
+                await self.app.store.database.set_state("commands", digest)
             log.info("commands synced")

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Literal, Self
 from bot.periods import Period
 from similarity.errors import Refusal
 
-_NAMING_FIELDS = {"artist", "genre", "name", "start", "end", "via", "avoid"}
+_NAMING_FIELDS = {"artist": {"artist", "start", "end", "via", "avoid"}, "genre": {"genre", "name"}}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,10 +28,10 @@ class Question:
         """The same question with these changes, from its first page."""
         return replace(replace(self, page=0), **changes)
 
-    def swapping(self, old: str, new: str) -> Self:
+    def swapping(self, kind: str, old: str, new: str) -> Self:
         """With one artist's or genre's name put in another's place."""
         changes: dict[str, Any] = {}
-        for name in _NAMING_FIELDS & vars(self).keys():
+        for name in _NAMING_FIELDS[kind] & vars(self).keys():
             if isinstance(value := getattr(self, name), tuple):
                 changes[name] = tuple(new if item == old else item for item in value)
             elif value == old:

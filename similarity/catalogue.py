@@ -26,6 +26,7 @@ _BUILD_FOLDERS = "build-" + "[0-9a-f]" * 16
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
+    build: str  # tells this catalogue from any other
     # Artists, most famous first
     names: list[str]
     spellings: dict[str, int]  # artist key -> row, aliases included

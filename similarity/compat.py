@@ -10,7 +10,7 @@ from similarity.arrays import Floats, Mask, best
 from similarity.listener_metrics import Values, classic_metrics
 from similarity.taste import Taste
 
-NEARBY_SHARE = 0.1  # of the raw score: playing neighbouring artists. The rest is playing the same ones
+NEARBY_SHARE = 0.12  # of the raw score: playing neighbouring artists. The rest is playing the same ones
 HALFWAY = 0.13  # the raw score that reads as a little over 50%
 
 

@@ -5,10 +5,11 @@ import tomllib
 from enum import IntEnum
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 from similarity.names import fold
 
-_NOT_WORD = re.compile(r"[\W_]+")
+_WORD = re.compile(r"[^\W_]+")
 _YEAR = re.compile(r"(19|20)(\d)(?:\d|0s)")
 
 
@@ -21,16 +22,27 @@ class Kind(IntEnum):
     OTHER = 5  # outside the vocabulary: it helps to match artists, but may be anything
 
 
+class Tag(NamedTuple):
+    key: str
+    name: str
+    kind: Kind
+
+
+def _words(tag: str) -> list[str]:
+    return _WORD.findall(fold(tag).replace("&", " and "))
+
+
 def _squeezed(tag: str) -> str:
-    text = fold(tag).replace("&", "and")
-    return _NOT_WORD.sub("", text) or text
+    return "".join(_words(tag))
 
 
 class TagRules:
     def __init__(self) -> None:
         rules = tomllib.loads((files("bandhop_data") / "tags.toml").read_text("utf-8"))
         self.vocabulary = {
-            _squeezed(tag): (tag, Kind[kind.upper()]) for kind, tags in rules["kinds"].items() for tag in tags
+            _squeezed(tag): Tag(_squeezed(tag), tag, Kind[kind.upper()])
+            for kind, tags in rules["kinds"].items()
+            for tag in tags
         }
         self._synonyms = {
             _squeezed(other): _squeezed(tag) for tag, others in rules["synonyms"].items() for other in others
@@ -40,22 +52,24 @@ class TagRules:
         self._opinion_words = frozenset(rules["rules"]["opinion_words"])
 
     def key(self, tag: str) -> str:
-        key = _squeezed(tag)
+        return self._key(_words(tag), tag)
+
+    def clean(self, spelling: str) -> Tag | None:
+        """None for an opinion or a private note."""
+        words = _words(spelling)
+        key = self._key(words, spelling)
+        if listed := self.vocabulary.get(key):
+            return listed
+        if not words or "<3" in spelling or not self._opinion_words.isdisjoint(words):
+            return None
+        is_genre = key.endswith(self._genre_endings) and self._phrase_words.isdisjoint(words)
+        return Tag(key, " ".join(spelling.lower().split()), Kind.GENRE if is_genre else Kind.OTHER)
+
+    def _key(self, words: list[str], tag: str) -> str:
+        key = "".join(words) or tag.strip()
         if year := _YEAR.fullmatch(key):  # 1984 and 1980s both say "80s"
             key = f"{year[2]}0s" if year[1] == "19" else f"20{year[2]}0s"
         return self._synonyms.get(key, key)
-
-    def is_opinion(self, tag: str) -> bool:
-        words = _NOT_WORD.split(fold(tag))
-        is_note = not any(words) or "<3" in tag or not self._opinion_words.isdisjoint(words)
-        return is_note and self.key(tag) not in self.vocabulary
-
-    def describe(self, tag: str) -> tuple[str, Kind]:
-        """The name to show for a tag, and its kind."""
-        key = self.key(tag)
-        is_phrase = not self._phrase_words.isdisjoint(_NOT_WORD.split(fold(tag)))
-        kind = Kind.GENRE if key.endswith(self._genre_endings) and not is_phrase else Kind.OTHER
-        return self.vocabulary.get(key, (" ".join(tag.lower().split()), kind))
 
 
 @cache

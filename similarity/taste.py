@@ -12,9 +12,10 @@ from similarity.directory import NO_ROW, Directory
 from similarity.names import artist_key, lead_artist
 
 PLAY_DAMPING = 0.7
-FAME_DISCOUNT = 0.8  # sharing a rare artist says more than sharing a famous one
+FAME_DISCOUNT = 0.85  # sharing a rare artist says more than sharing a famous one
 BROAD_DAMPING = 0.35  # the reduced vector is about breadth, so it listens further down the list
 BROAD_FAME_DISCOUNT = 0.5
+MAINSTREAM_DISCOUNT = 0.7  # of the direction that nearly every taste has in common
 UNKNOWN_FAME = 0.15
 UNKNOWN_IDS = 1 << 32  # ids from here up are hashes of names outside the catalogue
 ROUGH_PLAYS, ROUGH_ARTISTS = 100, 10
@@ -51,6 +52,8 @@ class Tastes:
 
     def __init__(self, directory: Directory) -> None:
         self._directory = directory
+        fame, vectors = directory.catalogue.fame[:2000], directory.catalogue.vectors[:2000]
+        self._mainstream = unit(fame**4 @ vectors)
         self._id_of = lru_cache(100_000)(self._identify)
 
     def forget(self) -> None:
@@ -86,13 +89,9 @@ class Tastes:
             for id_, first in zip(ids.tolist(), firsts.tolist(), strict=True)
         ]
         weights = unit(liking**PLAY_DAMPING * (1 - FAME_DISCOUNT * fame))
-        return Taste(
-            ids,
-            names,
-            counts,
-            weights,
-            unit((broad.astype(np.float32) @ catalogue.vectors[rows]).astype(float)),
-        )
+        vector = (broad.astype(np.float32) @ catalogue.vectors[rows]).astype(float)
+        vector -= MAINSTREAM_DISCOUNT * (vector @ self._mainstream) * self._mainstream
+        return Taste(ids, names, counts, weights, unit(vector))
 
     def ids(self, names: list[str]) -> Ints:
         return np.fromiter(map(self._id_of, names), np.int64, len(names))

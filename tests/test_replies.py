@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.chat import suggestions
-from bot.questions import Frog, Neighbours
+from bot.questions import Frog, Neighbours, Similar
 from bot.replies.markdown import DESCRIPTION_LIMIT, description
 from bot.replies.playlist_files import WRITERS
+from bot.replies.refusals import refusal
 from bot.replies.reply import bold, line, paginate, small
 from bot.replies.trips import Unclear, settle_trip, several_names
 from bot.replies.voice import Voice
@@ -49,9 +50,13 @@ def test_an_unclear_trip_is_asked_about(starter):
 
 def test_a_known_name_is_not_cut_into_two_other_artists():
     engine = engine_of({name: {"rock": 1} for name in ("Iron Maiden", "Iron", "Maiden")})
-    with pytest.raises(Unclear) as unclear:
+    with pytest.raises(Unclear, match="Where to from Iron Maiden"):
         settle_trip(engine, Frog("Iron Maiden"))
-    assert list(unclear.value.readings) == ["Iron → Maiden", "Around Iron Maiden"]
+
+
+def test_a_suggestion_replaces_only_the_kind_of_name_that_was_unknown():
+    reply = refusal(UnknownName("artist", "punk", ["Daft Punk"]), Similar("punk", genre="punk"))
+    assert reply.buttons[0].action == Similar("Daft Punk", genre="punk")
 
 
 def test_commas_inside_known_names_survive_a_list(starter):
@@ -69,6 +74,7 @@ def test_autocomplete_forgives_and_puts_my_artists_first(starter):
     assert suggestions.artists(starter, "", ["wire"])[:2] == ["Wire", starter.artists[0]]
     assert "Wire → Blur" in suggestions.trips(starter, "wire blu", [])[:3]
     assert suggestions.trips(starter, "Wire to ", ["Wire", "Blur"])[0] == "Wire → Blur"
+    assert not any("→" in choice for choice in suggestions.trips(starter, "The Be", []))
     assert suggestions.trips(starter, "Built to Sp", [])[0] == "Built to Spill"
     assert suggestions.lists(starter, "Blur; interp", [])[0] == "Blur; Interpol"
     assert suggestions.genres(starter, "postpu")[0] == "post-punk"

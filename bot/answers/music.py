@@ -59,5 +59,7 @@ async def _know(ask: Ask, question: Similar | Frog | Map, names: Iterable[str]) 
             near = await asyncio.to_thread(ask.engine.directory.artist_search.nearest, name)
             near = list(dict.fromkeys(filter(None, [await growth.correction(name), *near])))
             outage = " I couldn't look it up just now, so try again later." if growth.is_resting else ""
-            buttons = (Button(other, question.swapping(name, other), replaces=False) for other in near)
+            buttons = (
+                Button(other, question.swapping("artist", name, other), replaces=False) for other in near
+            )
             raise Redirect(f"{UnknownName('artist', name, near)}{outage}", *buttons)

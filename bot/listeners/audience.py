@@ -3,7 +3,10 @@
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 from cachetools import LRUCache
@@ -17,11 +20,13 @@ from bot.workers import Workers
 from similarity import Engine
 from similarity.arrays import Floats, best
 from similarity.crowd import Crowd
+from similarity.errors import BadCatalogue
 from similarity.taste import Taste
 
 CACHED_ARTISTS = 200_000  # over all the members that are kept one by one
 CACHED_MEMBERS = 10_000  # over all the servers
 MOST_LATECOMERS = 40  # members that are scored on the side before a server's matrix is made again
+MOST_IN_A_THREAD = 200  # a larger crowd would slow other answers for too long, so a worker makes it
 
 
 class Listener(NamedTuple):
@@ -41,15 +46,15 @@ class Place(NamedTuple):
 
 
 class Audience:
-    def __init__(self, store: Store, workers: Workers) -> None:
-        self._store, self._workers = store, workers
+    def __init__(self, store: Store, workers: Workers, catalogue: Path) -> None:
+        self._store, self._workers, self._catalogue = store, workers, catalogue
         self._listeners = LRUCache[tuple[int, int, Period, int, Engine], Listener](
             CACHED_ARTISTS, lambda listener: min(len(listener.listening.artists) + 100, CACHED_ARTISTS)
         )
         self._gatherings = LRUCache[Place, Gathering](
             CACHED_MEMBERS, lambda gathering: min(gathering.crowd.size + 1, CACHED_MEMBERS)
         )
-        self._gathering = asyncio.Lock()
+        self._gathering = WeakValueDictionary[int, asyncio.Lock]()
         self._deletions = 0  # work that began before a deletion must not refill the caches
 
     async def listener(self, engine: Engine, member: int, period: Period = Period.ALL) -> Listener | None:
@@ -111,7 +116,8 @@ class Audience:
         place = Place(guild, engine, is_late=False)
         main = self._gatherings.get(place)
         if main is None or len(missing_from(main)) > MOST_LATECOMERS:
-            async with self._gathering:  # several cold questions at once make the matrix only once
+            # Several cold questions at once make the matrix only once.
+            async with self._gathering.setdefault(guild, asyncio.Lock()):
                 if (made := self._gatherings.get(place)) is main or made is None:
                     made = await self._gather(place, shown)
                 main = made
@@ -124,10 +130,25 @@ class Audience:
     async def _gather(self, place: Place, revisions: dict[int, int]) -> Gathering:
         deletions = self._deletions
         packed = await self._store.members.listening(revisions)
-        crowd = await asyncio.to_thread(
-            Crowd, (Listening.unpack(data).taste(place.engine) for data in packed.values())
-        )
+        crowd, engine, listenings = None, place.engine, list(packed.values())
+        if len(packed) > MOST_IN_A_THREAD:
+            crowd = await self._workers.run(
+                _crowd_from_disk, self._catalogue, engine.catalogue.build, listenings
+            )
+        crowd = crowd or await asyncio.to_thread(_crowd, engine, listenings)
         gathering = Gathering({member: revisions[member] for member in packed}, crowd)
         if deletions == self._deletions:
             self._gatherings[place] = gathering
         return gathering
+
+
+def _crowd(engine: Engine, listenings: list[bytes]) -> Crowd:
+    return Crowd(Listening.unpack(data).taste(engine) for data in listenings)
+
+
+def _crowd_from_disk(catalogue: Path, build: str, listenings: list[bytes]) -> Crowd | None:
+    """None if the folder no longer holds the catalogue that the bot is answering from."""
+    with suppress(BadCatalogue):
+        if (engine := Engine.load(catalogue)).catalogue.build == build:
+            return _crowd(engine, listenings)
+    return None

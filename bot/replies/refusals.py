@@ -18,7 +18,8 @@ def refusal(error: Exception, question: Question) -> Reply:
     message, buttons = str(error), []
     if isinstance(error, UnknownName):
         buttons = [
-            Button(name, question.swapping(error.name, name), replaces=False) for name in error.suggestions
+            Button(name, question.swapping(error.kind, error.name, name), replaces=False)
+            for name in error.suggestions
         ]
     elif isinstance(error, Unclear):
         buttons = [Button(label, reading, replaces=False) for label, reading in error.readings.items()]

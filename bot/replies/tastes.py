@@ -74,7 +74,7 @@ def compat(voice: Voice, question: Compat, me: Person, them: Person, notes: Sequ
     genres = {genre: (mine.get(genre, 0.0), theirs.get(genre, 0.0)) for genre in mine | theirs}
     lines = [
         line(f"{bar(percent / 100)} ", bold(verdict)),
-        small("Strangers score about 20%, and friends about 60%."),
+        small("Real-life friends typically score about 60%."),
     ]
     if match.is_rough:
         lines.append(small("One of these histories is tiny, so this is a rough guess."))

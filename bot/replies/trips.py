@@ -29,7 +29,7 @@ def cuts(text: str, marked: bool) -> Iterator[tuple[str, str]]:
 
 def readings(engine: Engine, text: str) -> list[tuple[str, str]]:
     """The distinct pairs of known artists that the text can mean."""
-    for marked in True, False:
+    for marked in (True,) if text in engine else (True, False):  # Spice Girls are not Spice and Girls
         halves = (
             (engine.directory.find(one), engine.directory.find(other))
             for one, other in cuts(text.strip(), marked)

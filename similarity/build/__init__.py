@@ -1,5 +1,6 @@
 """Sources -> a catalogue of precomputed matrices."""
 
+import secrets
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -41,6 +42,7 @@ def build_catalogue(
     song_tags = weights.weigh_song_tags(merged.song_votes, rarity)
     stones, hops = frog_graph(space, vectors, described, np.diff(song_starts) > 0)
     return Catalogue(
+        build=secrets.token_hex(8),
         names=merged.names,
         spellings=merged.spellings,
         separated=merged.separated,

@@ -13,7 +13,7 @@ from similarity.build.overrides import Overrides
 from similarity.errors import BadFile
 from similarity.names import artist_key, is_placeholder, lead_artist, song_key
 from similarity.sources.source import Source
-from similarity.tags import Kind, tag_rules
+from similarity.tags import Tag, tag_rules
 
 FAMOUS_WEIGHT = 1000  # the least total weight that makes a source's top artist world-famous
 
@@ -151,28 +151,29 @@ class _Tags:
     def __init__(self, sources: Sequence[Source], overrides: Overrides) -> None:
         rules = tag_rules()
         banned = set(map(rules.key, overrides.ban_tags))
-        self._column_of_key: dict[str, int] = {}
+        column_of_key: dict[str, int] = {}
         self._column_of: dict[str, int] = {}
-        described: list[tuple[str, Kind]] = []
-        for tag in _heaviest_first([t for s in sources for t in (s.tags, s.song_tags)], "tag"):
-            if (key := rules.key(tag)) not in banned and not rules.is_opinion(tag):
-                self._column_of[tag] = self._column_of_key.setdefault(key, len(described))
-                if self._column_of[tag] == len(described):
-                    described.append(rules.describe(tag))
-        self.keys = list(self._column_of_key)
-        self.names = [name for name, _ in described]
-        self.kinds = np.array([kind for _, kind in described], np.uint8)
-        self._maybe_a_name = {
-            artist_key(self.names[column]): column
-            for key, column in self._column_of_key.items()
-            if key not in rules.vocabulary
-        }
+        tags: list[Tag] = []
+        for spelling in _heaviest_first([t for s in sources for t in (s.tags, s.song_tags)], "tag"):
+            if (tag := rules.clean(spelling)) and tag.key not in banned:
+                if tag.key not in column_of_key:
+                    column_of_key[tag.key] = len(tags)
+                    tags.append(tag)
+                self._column_of[spelling] = column_of_key[tag.key]
+        self.keys = list(column_of_key)
+        self.names = [tag.name for tag in tags]
+        self.kinds = np.array([tag.kind for tag in tags], np.uint8)
+        self._unlisted = {key: column for key, column in column_of_key.items() if key not in rules.vocabulary}
 
     def columns_of(self, table: pd.DataFrame, artist_keys: list[str], rows: Ints) -> Ints:
         """Each line's column, or -1 where the tag is unwanted or only the artist's own name."""
         columns = _positions(table["tag"], self._column_of)
-        own_name = np.array([*(self._maybe_a_name.get(key, -1) for key in artist_keys), -1], np.int32)
-        return np.where(columns == own_name[rows], -1, columns)
+        for article in "", "the":
+            own_name = np.array(
+                [*(self._unlisted.get(article + key, -1) for key in artist_keys), -1], np.int32
+            )
+            columns[columns == own_name[rows]] = -1
+        return columns
 
 
 def _heaviest_first(tables: Sequence[pd.DataFrame], column: str) -> list[str]:

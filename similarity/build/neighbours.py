@@ -14,8 +14,8 @@ from similarity.build.space import Space
 from similarity.build.weights import unit_rows
 
 NEIGHBOURS = 100
-GROUP_SIZE = 80
-CANDIDATES = 2500
+GROUP_SIZE = 128
+CANDIDATES = 2400
 CIRCLE = 15  # the neighbours that count as an artist's circle
 CIRCLE_FLOOR = 0.6
 CIRCLE_POWER = 0.6

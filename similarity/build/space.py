@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import scipy.sparse as sp
-from sklearn.utils.extmath import randomized_svd
+from scipy.linalg import eigh, lu, qr
 
 from similarity import likeness
 from similarity.arrays import Floats, Ints, unit
@@ -49,14 +49,30 @@ class Space:
         size = min(SAMPLE, int(np.count_nonzero(chances)))
         sample = np.random.default_rng(0).choice(len(chances), size, replace=False, p=chances / chances.sum())
         dimensions = min(DIMENSIONS, size, everything.shape[1])
-        _, strengths, directions = randomized_svd(everything[sample], dimensions, n_iter=2, random_state=0)
-        real = strengths > strengths[0] * 1e-4
+        strengths, directions = _svd(everything[sample], dimensions)
+        real = strengths > strengths[0] * 1e-3
         projection = np.ascontiguousarray(
             directions[real].T * (strengths[real] / strengths[0]) ** -FLATTENING
         )
+        projection = projection.astype(np.float32)
         vectors = everything @ projection
         slack = THIN_VECTOR * np.linalg.norm(vectors, axis=1).max()
-        return unit(vectors, slack).astype(np.float32), projection[: common_tags.shape[1]].astype(np.float32)
+        return unit(vectors, slack).astype(np.float32), projection[: common_tags.shape[1]]
+
+
+def _svd(matrix: sp.csr_array, dimensions: int) -> tuple[Floats, Floats]:
+    """The largest singular values and their right vectors, by the randomised method of Halko and others.
+
+    scikit-learn has it too, but importing that takes longer than the rest of this file takes to run.
+    """
+    sketch = np.random.default_rng(0).standard_normal((matrix.shape[0], dimensions + 10), np.float32)
+    for _ in range(2):
+        sketch = lu(matrix @ (matrix.T @ sketch), permute_l=True)[0]
+    basis = qr(matrix.T @ sketch, mode="economic")[0]
+    squares, turns = eigh((narrow := (matrix @ basis).astype(float)).T @ narrow)
+    return np.sqrt(np.maximum(squares, 0))[::-1][:dimensions], (basis @ turns).T[::-1][:dimensions].astype(
+        "f"
+    )
 
 
 def _dots(few: sp.csr_array, many: sp.csr_array) -> Floats:

@@ -12,11 +12,8 @@ _SONG = ["artist_key", "song_key"]
 _TYPES: dict[str, Any] = {"artist": str, "song": str, "plays": "int64", "skips": "int64"}
 
 
-def merge(histories: Iterable[History], since_day: int = 0) -> pd.DataFrame:
-    """Plays and skips by artist and song, most played first. Give the histories oldest first.
-
-    With `since_day`, only dated plays from that day on count.
-    """
+def merge(histories: Iterable[History]) -> pd.DataFrame:
+    """Plays and skips by artist and song, most played first. Give the histories oldest first."""
     sources = [
         history.rows.assign(source=number, rule=history.rule.value)
         for number, history in enumerate(current(histories))
@@ -24,8 +21,9 @@ def merge(histories: Iterable[History], since_day: int = 0) -> pd.DataFrame:
     if not sources:
         return pd.DataFrame(columns=list(_TYPES)).astype(_TYPES)
     rows = pd.concat(sources, ignore_index=True)
-    if since_day > 0:
-        rows = rows[(rows["rule"] == Rule.DATED) & (rows["day"] >= since_day)]
+    if len(sources) == 1:  # days matter only where sources overlap, and without them there are far fewer rows
+        rows = rows.groupby(["artist", "song", "source", "rule"], as_index=False, sort=False)[COUNTS].sum()
+        rows["day"] = 0
     rows = rows.assign(
         artist_key=each_distinct(rows["artist"], artist_key).cat.codes,
         song_key=each_distinct(rows["song"], song_key).cat.codes,

@@ -12,6 +12,7 @@ from similarity.tags import Kind, tag_rules
         ["Motörhead", "Motorhead", "MOTÖRHEAD"],
         ["Charli XCX", "Charli xcx", " charli  xcx "],
         ["The Cure", "Cure", "Cure, The"],
+        ["The The", "the the", "The, The"],
         ["Tyler, The Creator", "Tyler the Creator"],
         ["Earth, Wind & Fire", "Earth Wind and Fire"],
         ["Florence + the Machine", "Florence & The Machine"],
@@ -28,7 +29,17 @@ def test_spellings_of_one_artist_share_a_key(spellings):
 
 
 def test_different_artists_keep_different_keys():
-    names = ["The The", "!!!", "???", "+44", "44", "Above & Beyond", "Beyond", "Black Country, New Road"]
+    names = [
+        "The The",
+        "The",
+        "!!!",
+        "???",
+        "+44",
+        "44",
+        "Above & Beyond",
+        "Beyond",
+        "Black Country, New Road",
+    ]
     names += ["Black Country", "バンド", "ハント", "소녀시대", "किशोर", "कशर", "Them", "M", "†††"]
     keys = set(map(artist_key, names))
     assert len(keys) == len(names)
@@ -62,12 +73,12 @@ def test_a_remaster_is_the_same_song():
     ],
 )
 def test_spellings_of_one_tag_are_shown_one_way(shown, spellings):
-    assert {tag_rules().describe(tag)[0] for tag in spellings} == {shown}
+    assert {tag_rules().clean(tag).name for tag in spellings} == {shown}
 
 
 def test_opinions_and_phrases_are_not_genres():
     rules = tag_rules()
-    assert all(map(rules.is_opinion, ["seen live", "Favourites", "albums I own", "<3", "awesome rock"]))
-    assert not any(map(rules.is_opinion, ["cool jazz", "singer-songwriter", "lovers rock"]))
-    assert rules.describe("swedish death metal")[1] is Kind.GENRE
-    assert rules.describe("queer as folk")[1] is Kind.OTHER
+    assert not any(map(rules.clean, ["seen live", "Favourites", "albums I own", "<3", "awesome rock"]))
+    assert all(map(rules.clean, ["cool jazz", "singer-songwriter", "lovers rock"]))
+    assert rules.clean("swedish death metal").kind is Kind.GENRE
+    assert rules.clean("queer as folk").kind is Kind.OTHER

@@ -97,7 +97,7 @@ def test_a_famous_band_with_a_stray_tag_leads_nothing():
 def test_related_genres_are_genres(starter):
     related = names(starter.related_genres("post-punk", 50))
     assert "gothic rock" in related[:5] and "post-punk" not in related
-    assert {tag_rules().describe(name)[1] for name in related} == {Kind.GENRE}
+    assert {tag_rules().clean(name).kind for name in related} == {Kind.GENRE}
 
 
 def test_songs_go_by_their_own_tags_where_there_are_any(tmp_path):

@@ -11,8 +11,8 @@ def table(frame):
     return frame.to_numpy().tolist()
 
 
-def totals(*histories, since_day=0):
-    return {artist: plays for artist, plays, _ in table(artist_totals(merge(histories, since_day)))}
+def totals(*histories):
+    return {artist: plays for artist, plays, _ in table(artist_totals(merge(histories)))}
 
 
 def test_a_song_on_a_day_counts_as_often_as_the_source_that_has_it_most():
@@ -40,11 +40,8 @@ def test_a_library_is_added_and_a_newer_one_of_its_kind_replaces_it():
     assert totals(account, old, other, new) == {"Low": 123}
 
 
-def test_a_period_counts_only_dated_plays():
-    dated = history([("Low", "", 0, 1, 0), ("Low", "", 399, 2, 0), ("Low", "", 400, 4, 0)])
-    undated = [history([("Wire", "", 0, 9, 0)], rule) for rule in (Rule.ACCOUNT, Rule.LIBRARY)]
-    assert totals(dated, *undated, since_day=400) == {"Low": 4}
-    assert totals(dated, since_day=500) == totals() == {}
+def test_no_sources_are_no_plays():
+    assert totals() == {}
 
 
 def test_pitfalls_3_and_12_commas_and_ampersands_do_not_split_an_artist():

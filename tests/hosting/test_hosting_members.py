@@ -204,6 +204,7 @@ async def test_a_ranking_is_current_and_a_warm_one_reads_no_history(app, monkeyp
     read, mine = [], app.engine.taste(POST_PUNK)
     monkeypatch.setattr(app.store.members, "listening", noting)
     monkeypatch.setattr(audience_module, "MOST_LATECOMERS", 2)
+    monkeypatch.setattr(audience_module, "MOST_IN_A_THREAD", 2)  # so the three are gathered by a worker
     monkeypatch.setattr("bot.store.members.READ_AT_ONCE", 2)
     assert await rank() == []
     for member, plays in (1, RAP), (2, BRITPOP), (3, POST_PUNK):

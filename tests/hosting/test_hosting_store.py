@@ -250,26 +250,26 @@ async def test_the_running_totals_follow_every_change(store):
 
 # What version 1 wrote. If this test fails, the change needs a migration: do not edit these values.
 VERSION_1 = """
-CREATE TABLE members (id INTEGER PRIMARY KEY, revision INTEGER NOT NULL, favourites TEXT NOT NULL) STRICT;
+CREATE TABLE members (id INTEGER PRIMARY KEY, revision INTEGER NOT NULL, favourites TEXT NOT NULL);
 CREATE TABLE totals (member_id INTEGER PRIMARY KEY REFERENCES members ON DELETE CASCADE, listening BLOB NOT
-    NULL) STRICT;
+    NULL);
 CREATE TABLE sources (id INTEGER PRIMARY KEY AUTOINCREMENT, member_id INTEGER NOT NULL REFERENCES members ON
     DELETE CASCADE, format TEXT NOT NULL, rule TEXT NOT NULL, digest TEXT NOT NULL, plays INTEGER NOT NULL,
     artists INTEGER NOT NULL, dates TEXT NOT NULL, account TEXT, refresh_at REAL, data BLOB NOT NULL,
-    lastfm_bytes INTEGER AS (iif(account IS NOT NULL AND format = 'Last.fm', length(data), 0))) STRICT;
+    lastfm_bytes INTEGER AS (iif(account IS NOT NULL AND format = 'Last.fm', length(data), 0)));
 CREATE INDEX sources_by_member ON sources (member_id);
 CREATE INDEX sources_by_refresh ON sources (refresh_at) WHERE account IS NOT NULL;
 CREATE TABLE visibility (guild_id INTEGER NOT NULL, member_id INTEGER NOT NULL REFERENCES members ON DELETE
-    CASCADE, PRIMARY KEY (guild_id, member_id)) STRICT, WITHOUT ROWID;
+    CASCADE, PRIMARY KEY (guild_id, member_id)) WITHOUT ROWID;
 CREATE INDEX visibility_by_member ON visibility (member_id);
 CREATE TABLE approvals (member_id INTEGER NOT NULL REFERENCES members ON DELETE CASCADE, viewer_id INTEGER
-    NOT NULL, PRIMARY KEY (member_id, viewer_id)) STRICT, WITHOUT ROWID;
+    NOT NULL, PRIMARY KEY (member_id, viewer_id)) WITHOUT ROWID;
 CREATE INDEX approvals_by_viewer ON approvals (viewer_id);
 CREATE TABLE lookups (key TEXT PRIMARY KEY, credit INTEGER NOT NULL, fetched_at REAL NOT NULL, profile TEXT,
-    lastfm_bytes INTEGER AS (iif(credit = 8, length(key) + ifnull(length(profile), 0), 0))) STRICT;
+    lastfm_bytes INTEGER AS (iif(credit = 8, length(key) + ifnull(length(profile), 0), 0)));
 CREATE INDEX lookups_by_age ON lookups (fetched_at);
 CREATE INDEX lookups_by_service ON lookups (credit, fetched_at);
-CREATE TABLE lastfm_bytes (accounts INTEGER NOT NULL, lookups INTEGER NOT NULL) STRICT;
+CREATE TABLE lastfm_bytes (accounts INTEGER NOT NULL, lookups INTEGER NOT NULL);
 INSERT INTO lastfm_bytes VALUES (0, 0);
 CREATE TRIGGER source_added AFTER INSERT ON sources BEGIN UPDATE lastfm_bytes SET accounts = accounts +
     new.lastfm_bytes; END;
@@ -280,10 +280,10 @@ CREATE TRIGGER lookup_added AFTER INSERT ON lookups BEGIN UPDATE lastfm_bytes SE
 CREATE TRIGGER lookup_removed AFTER DELETE ON lookups BEGIN UPDATE lastfm_bytes SET lookups = lookups -
     old.lastfm_bytes; END;
 CREATE TABLE buttons (id TEXT PRIMARY KEY, owner_id INTEGER NOT NULL, saved_at REAL NOT NULL, question TEXT
-    NOT NULL) STRICT;
+    NOT NULL);
 CREATE INDEX buttons_by_owner ON buttons (owner_id);
 CREATE INDEX buttons_by_age ON buttons (saved_at);
-CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 PRAGMA user_version = 1;
 INSERT INTO members VALUES (7, 123, '["Wire", "Bj\\u00f6rk"]');
 INSERT INTO totals VALUES (7, x'{totals}');

@@ -2,13 +2,13 @@ CREATE TABLE members (
     id INTEGER PRIMARY KEY,  -- the Discord user
     revision INTEGER NOT NULL,  -- changes whenever their history does
     favourites TEXT NOT NULL  -- JSON: their top artists, for autocomplete
-) STRICT;
+);
 
 -- All of a member's sources merged. Kept apart from `members` so that scanning that table stays quick.
 CREATE TABLE totals (
     member_id INTEGER PRIMARY KEY REFERENCES members ON DELETE CASCADE,
     listening BLOB NOT NULL
-) STRICT;
+);
 
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY AUTOINCREMENT,  -- never reused, since buttons refer to it
@@ -23,7 +23,7 @@ CREATE TABLE sources (
     refresh_at REAL,
     data BLOB NOT NULL,
     lastfm_bytes INTEGER AS (iif(account IS NOT NULL AND format = 'Last.fm', length(data), 0))
-) STRICT;
+);
 CREATE INDEX sources_by_member ON sources (member_id);
 CREATE INDEX sources_by_refresh ON sources (refresh_at) WHERE account IS NOT NULL;
 
@@ -31,14 +31,14 @@ CREATE TABLE visibility (
     guild_id INTEGER NOT NULL,
     member_id INTEGER NOT NULL REFERENCES members ON DELETE CASCADE,
     PRIMARY KEY (guild_id, member_id)
-) STRICT, WITHOUT ROWID;
+) WITHOUT ROWID;
 CREATE INDEX visibility_by_member ON visibility (member_id);
 
 CREATE TABLE approvals (
     member_id INTEGER NOT NULL REFERENCES members ON DELETE CASCADE,
     viewer_id INTEGER NOT NULL,
     PRIMARY KEY (member_id, viewer_id)
-) STRICT, WITHOUT ROWID;
+) WITHOUT ROWID;
 CREATE INDEX approvals_by_viewer ON approvals (viewer_id);
 
 CREATE TABLE lookups (
@@ -47,7 +47,7 @@ CREATE TABLE lookups (
     fetched_at REAL NOT NULL,
     profile TEXT,  -- JSON; NULL if the service does not know the artist
     lastfm_bytes INTEGER AS (iif(credit = 8, length(key) + ifnull(length(profile), 0), 0))
-) STRICT;
+);
 CREATE INDEX lookups_by_age ON lookups (fetched_at);
 CREATE INDEX lookups_by_service ON lookups (credit, fetched_at);
 
@@ -55,7 +55,7 @@ CREATE INDEX lookups_by_service ON lookups (credit, fetched_at);
 CREATE TABLE lastfm_bytes (
     accounts INTEGER NOT NULL,
     lookups INTEGER NOT NULL
-) STRICT;
+);
 INSERT INTO lastfm_bytes VALUES (0, 0);
 CREATE TRIGGER source_added AFTER INSERT ON sources
     BEGIN UPDATE lastfm_bytes SET accounts = accounts + new.lastfm_bytes; END;
@@ -72,11 +72,11 @@ CREATE TABLE buttons (
     owner_id INTEGER NOT NULL,
     saved_at REAL NOT NULL,
     question TEXT NOT NULL
-) STRICT;
+);
 CREATE INDEX buttons_by_owner ON buttons (owner_id);
 CREATE INDEX buttons_by_age ON buttons (saved_at);
 
 CREATE TABLE state (
     key TEXT PRIMARY KEY,
     value TEXT NOT NULL
-) STRICT;
+);
