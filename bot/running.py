@@ -9,6 +9,7 @@ from contextlib import suppress
 
 import aiohttp
 import discord
+from threadpoolctl import threadpool_limits
 
 from bot.app import App
 from bot.client import Bandhop
@@ -26,6 +27,7 @@ def run(settings: Settings) -> None:
     if not settings.bot_token:
         raise Refusal('There is no bot token. Set DISCORD_TOKEN, or put token = "..." in config.toml.')
     start_logging(settings.log_level, settings.secrets)
+    threadpool_limits(1)  # the products in an answer are small, and idle BLAS threads spin on the other cores
     sys.setswitchinterval(0.001)  # the event loop gets its turn sooner while a thread works out an answer
     gc.freeze()  # the modules stay, and scanning them would pause the loop. A catalogue must be free to go
     with suppress(asyncio.CancelledError, KeyboardInterrupt):

@@ -1,6 +1,7 @@
 """Worker processes for parsing, building and drawing, so that the event loop never waits on them."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import signal
@@ -105,6 +106,7 @@ def _give_way() -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a handler would have to wait for numpy to return
     warnings.simplefilter("ignore")  # they would bypass the log, and can quote a member's file
     threading.Thread(target=_end_with_the_bot, daemon=True).start()
+    gc.set_threshold(100_000)  # jobs make millions of small objects, and hardly any cycles
     if hasattr(os, "nice"):
         os.nice(10)
 

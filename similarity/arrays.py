@@ -55,8 +55,9 @@ def sum_by(groups: Ints, values: Floats, count: int) -> Floats:
 
 def best(scores: Floats, limit: int) -> Ints:
     """The positions of the highest positive scores, best first. Ties go to the earlier position."""
-    floor = np.partition(scores, -limit)[-limit] if 0 < limit < len(scores) else 0
-    found = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
+    found = np.flatnonzero(scores > 0)
+    if 0 < limit < len(found) // 4:  # sorting only what can make the list is quicker
+        found = found[scores[found] >= np.partition(scores[found], -limit)[-limit]]
     return found[np.argsort(-scores[found], kind="stable")][:limit]
 
 

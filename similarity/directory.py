@@ -1,5 +1,6 @@
 """Finding an artist or a tag by name, in the catalogue or among those learnt since it was built."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,7 @@ class Artist(NamedTuple):
 class Directory:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
+        self.at = lru_cache(4096)(self._at)  # a reply asks about each of its artists several times
         self.newcomers: dict[str, Artist] = {}
         self.artist_search = NameSearch(catalogue.spellings, catalogue.names, artist_key)
         sizes = catalogue.by_tag.sizes
@@ -68,7 +70,7 @@ class Directory:
             raise UnknownName("artist", name, self.artist_search.nearest(name))
         return artist
 
-    def at(self, row: int) -> Artist:
+    def _at(self, row: int) -> Artist:
         catalogue = self.catalogue
         first, end = catalogue.tags.starts[row : row + 2].tolist()
         first_song, song_end = catalogue.song_starts[row : row + 2].tolist()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from similarity import artists, genres, songs
-from similarity.arrays import Floats
+from similarity.arrays import Floats, best
 from similarity.artists import Match
 from similarity.catalogue import Catalogue
 from similarity.compat import Compatibility
@@ -170,9 +170,10 @@ class Engine:
         ]
 
     def genre_shares(self, taste: Taste) -> dict[str, float]:
-        """How a taste's known plays divide among genres, largest first."""
+        """How the plays of a taste's top known artists divide among genres, largest first."""
+        top = best(taste.plays * taste.known, genres.TELLING_ARTISTS)
         return genres.genre_shares(
-            self.catalogue, *self.catalogue.tags.gather(taste.rows), taste.plays[taste.known]
+            self.catalogue, *self.catalogue.tags.gather(taste.ids[top]), taste.plays[top]
         )
 
     def obscurity(self, taste: Taste) -> float:

@@ -10,6 +10,7 @@ from similarity.tags import Kind
 
 MEMBER = 0.25  # the least membership that counts as being in a genre
 STRAY = 0.07  # a tag with less than this share of an artist's top tag does not make it a leader
+TELLING_ARTISTS = 300  # a listener's top artists, by which their genres are judged
 CONTENDERS = 300
 SHARE_POWER = 0.3
 FAME_WEIGHT = 2.0
@@ -57,8 +58,10 @@ def genre_shares(
     catalogue: Catalogue, owners: Ints, tags: Ints, strengths: Floats, plays: Floats
 ) -> dict[str, float]:
     """How some artists' plays divide among genres, largest first. `owners` says whose each tag is."""
+    is_genre = catalogue.tag_kinds[tags] == Kind.GENRE.value
+    owners, tags = owners[is_genre], tags[is_genre]
     # Cubed and weighted by rarity, an artist is mostly its one or two defining genres.
-    strengths = strengths**3 * catalogue.tag_rarity[tags] ** 2 * (catalogue.tag_kinds[tags] == Kind.GENRE)
+    strengths = strengths[is_genre] ** 3 * catalogue.tag_rarity[tags] ** 2
     per_artist = plays / (sum_by(owners, strengths, len(plays)) + 1e-9)
     genres, places = np.unique(tags, return_inverse=True)
     totals = sum_by(places, strengths * per_artist[owners], len(genres))

@@ -10,7 +10,7 @@ from similarity.arrays import Floats, Ints, best, sum_by
 from similarity.catalogue import Catalogue
 from similarity.taste import Taste
 
-SEEDS = 300
+SEEDS = 150
 SEED_DAMPING = 0.25
 SCORE_POWER = 4
 NEARNESS_FAME = 2.0
@@ -36,17 +36,23 @@ def recommend(catalogue: Catalogue, taste: Taste, limit: int, wanted: Floats) ->
     seeds, liking = taste.ids[top], taste.plays[top] ** SEED_DAMPING
     owners, neighbours, scores = catalogue.neighbours.gather(seeds)
     pulls = liking[owners] * scores**SCORE_POWER
-    nearness = sum_by(neighbours, pulls, len(catalogue.names)) * np.exp(NEARNESS_FAME * catalogue.fame)
-    fit = np.maximum(catalogue.vectors @ taste.vector.astype(np.float32), 0)
-    crowd = _crowd_says(catalogue, seeds, liking) * (fit + 0.05) * np.exp(CROWD_FAME * catalogue.fame)
-    nearness[taste.rows] = crowd[taste.rows] = 0
+    nearness = sum_by(neighbours, pulls, len(wanted))
+    crowd = _crowd_says(catalogue, seeds, liking)
 
+    rows = np.setdiff1d(np.flatnonzero(wanted), taste.rows, assume_unique=True)
+    fame, taste_vector = catalogue.fame[rows], taste.vector.astype(np.float32)
+    few = len(rows) < len(wanted) / 4  # then copying their vectors is quicker than multiplying all
+    fit = np.maximum(
+        catalogue.vectors[rows] @ taste_vector if few else (catalogue.vectors @ taste_vector)[rows], 0
+    )
+    nearness = _by_top(nearness[rows] * np.exp(NEARNESS_FAME * fame))
+    crowd = _by_top(crowd[rows] * (fit + 0.05) * np.exp(CROWD_FAME * fame))
     # Nearness stands in as far as the sources' listeners have not heard of the seeds, or of the artist.
-    seen = np.minimum(catalogue.heard / (catalogue.fame + 1e-6), 1)
-    trust = seen * (seen[seeds] @ liking / liking.sum())
-    merit = trust * _by_top(crowd) + (1 - trust + LEAST_NEARNESS) * _by_top(nearness)
-    merit = (merit + 1e-3 * fit * catalogue.fame) * wanted  # far from every seed, fit still points a way
-    merit[taste.rows] = 0
+    trust = _seen(catalogue, rows) * (_seen(catalogue, seeds) @ liking / liking.sum())
+    merit = np.zeros(len(wanted))
+    merit[rows] = trust * crowd + (1 - trust + LEAST_NEARNESS) * nearness
+    merit[rows] += 1e-3 * fit * fame  # far from every seed, fit still points a way
+    merit *= wanted
 
     picks, named = [], np.zeros(len(seeds))
     for row in _varied(catalogue, merit, limit):
@@ -89,6 +95,12 @@ def _varied(catalogue: Catalogue, merit: Floats, limit: int) -> list[int]:
     return rows
 
 
+def _seen(catalogue: Catalogue, rows: Ints) -> Floats:
+    """How much of each artist's audience the sources have seen."""
+    shares: Floats = np.minimum(catalogue.heard[rows] / (catalogue.fame[rows] + 1e-6), 1)
+    return shares
+
+
 def _by_top(values: Floats) -> Floats:
-    shares: Floats = values / (values.max() or 1)
+    shares: Floats = values / (values.max(initial=0) or 1)
     return shares

@@ -8,7 +8,7 @@ import numpy as np
 
 from similarity.arrays import Ints
 
-TYPO_POOL = 30_000  # half-typed names with a typo are looked for among the most famous only
+TYPO_POOL = 2000  # a half-typed typo is looked for among so many of the famous, and as many with its initial
 LONGEST_QUERY = 60
 
 
@@ -22,7 +22,7 @@ class NameSearch:
         key = self._key(typed)[:LONGEST_QUERY]
         exact = [key] if key in self._positions else []
         found = self._distinct(chain(exact, self._holding(f"\n{key}"), self._holding(key)), limit)
-        if len(found) < 5 and len(key) >= 3:
+        if len(found) < 3 and len(key) >= 3:
             found = list(dict.fromkeys(found + self._distinct(self._nearly_starting(key), 10)))
         return found[:limit]
 
@@ -48,6 +48,13 @@ class NameSearch:
         """All keys in one text, which str.find scans far faster than a loop could, and where each starts."""
         return "\n" + "\n".join(self._keys), np.cumsum([0, *(len(key) + 1 for key in self._keys)])
 
+    @cached_property
+    def _by_initial(self) -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
+        for key in self._keys:
+            groups.setdefault(key[:1], []).append(key)
+        return groups
+
     def _holding(self, part: str) -> Iterator[str]:
         text, starts = self._lines
         at = text.find(part) if self._keys else -1
@@ -59,9 +66,10 @@ class NameSearch:
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
-        starts = [known[: len(key)] for known in self._keys[:TYPO_POOL]]
+        pool = self._keys[:TYPO_POOL] + self._by_initial.get(key[0], [])[:TYPO_POOL]
+        starts = [known[: len(key)] for known in pool]
         close = process.extract(key, starts, scorer=OSA.distance, score_cutoff=1 + len(key) // 6, limit=20)
-        return (self._keys[index] for _, _, index in close)
+        return (pool[index] for _, _, index in close)
 
     def _distinct(self, keys: Iterator[str], limit: int) -> list[str]:
         found: dict[str, None] = {}

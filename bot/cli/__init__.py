@@ -1,15 +1,17 @@
 """The `bandhop` command. Each subcommand imports only what it needs, so that answers start quickly."""
 
+import gc
 import io
 import sys
 
-from cyclopts import App
-
-from bot.cli import hosting, questions
-from similarity.errors import Refusal
-
 
 def main() -> None:
+    gc.set_threshold(50_000)  # collecting in the middle of the imports is a tenth of a quick answer
+    from cyclopts import App
+
+    from bot.cli import hosting, questions
+    from similarity.errors import Refusal
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a console that cannot show a name still gets the rest
     app = App(

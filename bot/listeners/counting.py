@@ -18,11 +18,12 @@ from similarity.histories import (
     Rule,
     Summary,
     artist_totals,
-    merge,
     read_histories,
     summarise,
+    top_songs,
     write_histories,
 )
+from similarity.names import artist_key
 
 MOST_SOURCES = 100
 FAVOURITES = 100
@@ -92,17 +93,11 @@ def most_played(database: Path, limit: int) -> dict[str, int]:
 
 
 def listening_of(histories: Iterable[History]) -> Listening:
-    merged = merge(histories)
-    totals = artist_totals(merged).query("plays > 0")
-    top_songs = (
-        merged[(merged["song"] != "") & (merged["plays"] > 0)]
-        .drop_duplicates("artist")
-        .set_index("artist")["song"]
-    )
-    songs = top_songs.reindex(totals["artist"], fill_value="")
-    return Listening(
-        totals["artist"].tolist(), totals["plays"].tolist(), totals["skips"].tolist(), songs.tolist()
-    )
+    histories = list(histories)
+    totals, top = artist_totals(histories).query("plays > 0"), top_songs(histories)
+    artists = totals["artist"].tolist()
+    songs = [top.get(artist_key(artist), "") for artist in artists]
+    return Listening(artists, totals["plays"].tolist(), totals["skips"].tolist(), songs)
 
 
 def _totals(listening: Listening) -> Totals:

@@ -21,7 +21,7 @@ WIDTH = 360
 MARGIN = 16
 LEFT, RIGHT = MARGIN, WIDTH - MARGIN
 OVERSAMPLING = 2  # Pillow's shapes have hard edges, so they are drawn large and scaled down
-SCALE = 3 * OVERSAMPLING
+SCALE = 2 * OVERSAMPLING
 TITLE_LINE = 22
 LONGEST_TEXT = 120  # characters: more than any line can hold
 

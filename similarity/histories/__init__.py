@@ -2,7 +2,7 @@
 
 from similarity.histories.download import write_histories
 from similarity.histories.history import History, Rule, clean_name, tidy_rows
-from similarity.histories.merging import artist_totals, merge
+from similarity.histories.merging import artist_totals, merge, top_songs
 from similarity.histories.reading import read_histories
 from similarity.histories.summary import Summary, summarise
 
@@ -16,5 +16,6 @@ __all__ = [
     "read_histories",
     "summarise",
     "tidy_rows",
+    "top_songs",
     "write_histories",
 ]

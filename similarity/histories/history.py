@@ -51,6 +51,8 @@ def tidy_rows(rows: pd.DataFrame) -> pd.DataFrame:
 
 def clean_name(name: str) -> str:
     """A name that is safe to store and show."""
+    if name.isascii() and name.isprintable() and "  " not in name and len(name) <= limits.MAX_NAME_LENGTH:
+        return name.strip()  # nearly all of them, and much quicker
     name = unicodedata.normalize("NFC", printable(name[: 4 * limits.MAX_NAME_LENGTH]))
     return " ".join(name.split())[: limits.MAX_NAME_LENGTH].rstrip()
 
@@ -66,4 +68,7 @@ def categories(texts: list[str], codes: ArrayLike) -> "pd.Categorical[str]":
 def each_distinct(column: "pd.Series[str]", function: Callable[[str], str]) -> "pd.Series[str]":
     """`column.map(function)`, but with one call for each distinct value."""
     codes, distinct = pd.factorize(column)
-    return pd.Series(categories([function(text) for text in distinct.tolist()], codes), column.index)
+    results = list(map(function, texts := distinct.tolist()))
+    if results == texts and column.dtype == "category":
+        return column
+    return pd.Series(categories(results, codes), column.index)

@@ -1,6 +1,7 @@
 """A member's sources as one history, in which no play counts twice."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -21,9 +22,6 @@ def merge(histories: Iterable[History]) -> pd.DataFrame:
     if not sources:
         return pd.DataFrame(columns=list(_TYPES)).astype(_TYPES)
     rows = pd.concat(sources, ignore_index=True)
-    if len(sources) == 1:  # days matter only where sources overlap, and without them there are far fewer rows
-        rows = rows.groupby(["artist", "song", "source", "rule"], as_index=False, sort=False)[COUNTS].sum()
-        rows["day"] = 0
     rows = rows.assign(
         artist_key=each_distinct(rows["artist"], artist_key).cat.codes,
         song_key=each_distinct(rows["song"], song_key).cat.codes,
@@ -42,9 +40,26 @@ def merge(histories: Iterable[History]) -> pd.DataFrame:
     return _most_played_first(totals[list(_TYPES)].astype(_TYPES), ["artist", "song"])
 
 
-def artist_totals(merged: pd.DataFrame) -> pd.DataFrame:
-    """The plays and skips of each artist in a merged history, most played first."""
+def artist_totals(histories: Iterable[History]) -> pd.DataFrame:
+    """The plays and skips of each artist in the merged histories, most played first."""
+    sources = current(histories)
+    if len(sources) == 1:  # nothing overlaps, so the slow matching of songs is not needed
+        by_artist = sources[0].rows.groupby("artist", as_index=False)[COUNTS].sum()
+        sources = [replace(sources[0], rows=by_artist.assign(song="", day=0))]
+    merged = merge(sources)
     return _most_played_first(merged.groupby("artist", as_index=False)[COUNTS].sum(), ["artist"])
+
+
+def top_songs(histories: Iterable[History]) -> dict[str, str]:
+    """By artist key: the song that any one source has most."""
+    counts = [
+        h.rows.groupby(["artist", "song"], as_index=False, sort=False)["plays"].sum() for h in histories
+    ]
+    if not counts:
+        return {}
+    songs = pd.concat(counts).query("song != '' and plays > 0").sort_values("plays", kind="stable")
+    songs = songs.drop_duplicates("artist", keep="last")
+    return dict(zip(map(artist_key, songs["artist"]), songs["song"], strict=True))
 
 
 def current(histories: Iterable[History]) -> list[History]:

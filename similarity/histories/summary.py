@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, timedelta
 
 from similarity.histories.history import EPOCH, History
-from similarity.histories.merging import artist_totals, current, merge
+from similarity.histories.merging import artist_totals, current
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,7 @@ def summarise(histories: Iterable[History]) -> Summary:
     sources = current(histories)
     played = [source.rows["day"][(source.rows["day"] > 0) & (source.rows["plays"] > 0)] for source in sources]
     days = [EPOCH + timedelta(int(day)) for each in played if len(each) for day in (each.min(), each.max())]
-    if len(sources) == 1:  # nothing overlaps, so the slow matching of songs is not needed
-        by_artist = sources[0].rows.groupby("artist", as_index=False)[["plays", "skips"]].sum()
-        sources = [replace(sources[0], rows=by_artist.assign(song="", day=0))]
-    totals = artist_totals(merge(sources))
+    totals = artist_totals(sources)
     artists = zip(totals["artist"].tolist(), totals["plays"].tolist(), strict=True)
     return Summary(
         format=" + ".join(dict.fromkeys(source.format for source in sources)),

@@ -12,7 +12,7 @@ def table(frame):
 
 
 def totals(*histories):
-    return {artist: plays for artist, plays, _ in table(artist_totals(merge(histories)))}
+    return {artist: plays for artist, plays, _ in table(artist_totals(histories))}
 
 
 def test_a_song_on_a_day_counts_as_often_as_the_source_that_has_it_most():
