@@ -11,7 +11,6 @@ from threadpoolctl import threadpool_limits
 from similarity import likeness
 from similarity.arrays import Floats, Ints, unit
 from similarity.build.space import Space
-from similarity.build.weights import unit_rows
 
 NEIGHBOURS = 100
 GROUP_SIZE = 128
@@ -52,22 +51,32 @@ def find_neighbours(
 
 def rank_neighbours(found: Ints, closeness: Floats, pull: Floats) -> tuple[Ints, Floats]:
     """Final scores: up for artists who move in the same circles, down for those close to everybody."""
-    count, size = len(found), min(CIRCLE, found.shape[1])
     real = likeness.shares_anything(closeness)
-    members = np.column_stack([np.arange(count, dtype=np.int32), found[:, :size]])
-    weights = np.column_stack([np.ones(count), real[:, :size]]) * (np.arange(size + 1) + 4.0) ** -0.7
-    circles = unit_rows(sp.csr_array((weights.ravel(), members.ravel(), np.arange(count + 1) * (size + 1))))
-    by_member = circles.T.tocsr()
-    shared = np.zeros_like(closeness)
-    for start in range(0, count, CHUNK):
-        block = found[start : start + CHUNK]
-        overlaps = circles[start : start + CHUNK] @ by_member
-        overlaps.sort_indices()
-        shared[start : start + CHUNK] = overlaps[np.arange(len(block))[:, None], block].toarray()
+    shared = _shared_circles(found, real)
     crowding = (closeness * pull[found])[:, :20].mean(axis=1) + likeness.NOTHING_SHARED
     close = closeness * pull[found] * (shared + CIRCLE_FLOOR) ** CIRCLE_POWER
     scores = likeness.as_score(close * (crowding[:, None] / crowding[found]) ** HUB_POWER) * real
     return _best_first(found, scores.astype(np.float32), scores)
+
+
+def _shared_circles(found: Ints, real: Floats) -> Floats:
+    """The cosine of each artist's circle (itself and its nearest, weighted by rank) with each neighbour's."""
+    count = len(found)
+    members = np.column_stack([np.arange(count), found[:, :CIRCLE]])
+    weights = (
+        np.column_stack([np.ones(count), real[:, :CIRCLE]]) * (np.arange(members.shape[1]) + 4.0) ** -0.7
+    )
+    weights = unit(weights).astype(np.float32)
+    shared, circle = np.zeros(found.shape, np.float32), np.zeros(count, np.float32)
+    # Row by row: a sparse product takes quadratic time where a few artists are in every circle.
+    for row, neighbours in enumerate(found):
+        own = members[row, weights[row] > 0]
+        circle[own] = weights[row, weights[row] > 0]
+        shared[row] = np.vecdot(
+            circle.take(members.take(neighbours, axis=0)), weights.take(neighbours, axis=0)
+        )
+        circle[own] = 0
+    return shared
 
 
 def _best_first(found: Ints, values: Floats, merit: Floats) -> tuple[Ints, Floats]:

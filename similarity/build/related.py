@@ -8,8 +8,8 @@ from similarity.build.weights import unit_rows
 from similarity.tags import Kind, tag_rules
 
 RELATED = 200
-MOST_GENRES = 2000
-MOST_TAGS = 4000  # that can be asked about
+MOST_GENRES = 1200
+MOST_TAGS = 2500  # that can be asked about
 MIN_ARTISTS = 5  # for a genre from outside the vocabulary
 VOTE_DAMPING = 0.4
 COMPANY_WEIGHT = 2.0
