@@ -15,6 +15,7 @@ from similarity.likeness import hop_cost
 from similarity.songs import songs_between
 
 SHORTEST, LONGEST = 3, 25
+USUAL = 18  # past this, a straighter way is taken unless a length was asked for
 TOLL = 0.1  # as a share of an average step's cost
 NEIGHBOURS_TOUR = 4  # the least that is offered for a trip between close neighbours
 ROUND_TRIP = 6  # and for a trip from an artist to itself
@@ -62,7 +63,7 @@ class Pond:
         path = [stops[0]]
         for start, end in pairwise(stops):
             rows, cost = self._cheapest(start, end, free, toll=0)
-            if (excess := len(rows) / max((length or LONGEST) - 2, 1) * (len(stops) - 1)) > 1:
+            if (excess := len(rows) / max((length or USUAL) - 2, 1) * (len(stops) - 1)) > 1:
                 # A toll on every step finds a straighter way, where dropping artists would leave holes.
                 rows, _ = self._cheapest(start, end, free, toll=TOLL * excess**4 * cost / len(rows))
             free[rows] = False

@@ -11,7 +11,7 @@ THIN_TAGS = 32  # added to a squared length, so that a few votes cannot make a p
 TAG_FLOOR = 0.4  # what audiences alone may earn
 AUDIENCE_FLOOR = 0.05  # what tags alone may earn
 GUESSED_AUDIENCE = 0.4  # the audience that two artists with the same tags usually share
-HOP_POWER = 6
+HOP_POWER = 5
 
 NOTHING_SHARED = TAG_FLOOR**3 * AUDIENCE_FLOOR
 _LOG_RANGE = math.log((1 + TAG_FLOOR) ** 3 * (1 + AUDIENCE_FLOOR) / NOTHING_SHARED)

@@ -6,14 +6,15 @@ from scipy.sparse.csgraph import connected_components
 
 from similarity import likeness
 from similarity.arrays import Floats, Ints, Mask
-from similarity.build.neighbours import find_neighbours
+from similarity.build.neighbours import find_neighbours, shared_circles
 from similarity.build.space import Space
 
 STONES = 5000
 HOPS = 10  # from each stone
 SONG_BONUS = 0.5
 NO_SONG_COST = 2.0
-FAME_BONUS = 0.4  # a step between names that people know is easier to follow
+PLACE_POWER = 0.9
+CIRCLE_COST = 3.0
 BRIDGES = 3  # from each island
 
 
@@ -25,21 +26,25 @@ def frog_graph(
         np.int32
     )
     found, closeness = find_neighbours(space, vectors, stones, HOPS, np.ones(len(stones), np.float32))
-    graph = _joined(
-        np.repeat(np.arange(len(stones)), found.shape[1]), found.ravel(), closeness.ravel(), stones
-    )
-    graph = _bridged(graph, space, stones)
-    fame = space.fame[stones]
-    lesser_fame = np.minimum(np.repeat(fame, np.diff(graph.indptr)), fame[graph.indices])
-    costs = likeness.hop_cost(likeness.as_score(graph.data * np.exp(FAME_BONUS * (lesser_fame - 0.8))))
-    graph.data = costs * np.where(has_songs[stones][graph.indices] | ~has_songs.any(), 1, NO_SONG_COST)
+    # A step is surest where one artist is among the other's very nearest. It costs more inside a tight
+    # circle, where every step is small and a trip would otherwise dawdle.
+    places = np.arange(1, found.shape[1] + 1)
+    circles = shared_circles(found, likeness.shares_anything(closeness))
+    factors = places**PLACE_POWER * np.exp(CIRCLE_COST * circles)
+    ones = np.repeat(np.arange(len(stones)), found.shape[1])
+    graph = _bridged(_joined(ones, found.ravel(), _ease(closeness, factors).ravel(), stones), space, stones)
+    graph.data = np.where(has_songs[stones][graph.indices] | ~has_songs.any(), 1, NO_SONG_COST) / graph.data
     return stones, graph
 
 
-def _joined(ones: Ints, others: Ints, closeness: Floats, stones: Ints) -> sp.csr_array:
-    real = likeness.shares_anything(closeness) > 0
-    cells = ones[real].astype(np.int32), others[real].astype(np.int32)
-    one_way = sp.csr_array((closeness[real], cells), shape=(len(stones), len(stones)))
+def _ease(closeness: Floats, factors: Floats | float = 1) -> Floats:
+    """1 / cost, so that a sparse matrix's zeros are the steps that cannot be taken."""
+    return likeness.shares_anything(closeness) / (likeness.hop_cost(likeness.as_score(closeness)) * factors)
+
+
+def _joined(ones: Ints, others: Ints, ease: Floats, stones: Ints) -> sp.csr_array:
+    cells = ones[ease > 0].astype(np.int32), others[ease > 0].astype(np.int32)
+    one_way = sp.csr_array((ease[ease > 0], cells), shape=(len(stones), len(stones)))
     return one_way.maximum(one_way.T)
 
 
@@ -56,4 +61,5 @@ def _bridged(graph: sp.csr_array, space: Space, stones: Ints) -> sp.csr_array:
             close = space.closeness(stones[inside], stones[outside])
             exits = np.argsort(-close.max(axis=1))[:BRIDGES]
             entries = close[exits].argmax(axis=1)
-            graph = graph.maximum(_joined(inside[exits], outside[entries], close[exits, entries], stones))
+            ease = _ease(close[exits, entries])
+            graph = graph.maximum(_joined(inside[exits], outside[entries], ease, stones))

@@ -52,14 +52,14 @@ def find_neighbours(
 def rank_neighbours(found: Ints, closeness: Floats, pull: Floats) -> tuple[Ints, Floats]:
     """Final scores: up for artists who move in the same circles, down for those close to everybody."""
     real = likeness.shares_anything(closeness)
-    shared = _shared_circles(found, real)
+    shared = shared_circles(found, real)
     crowding = (closeness * pull[found])[:, :20].mean(axis=1) + likeness.NOTHING_SHARED
     close = closeness * pull[found] * (shared + CIRCLE_FLOOR) ** CIRCLE_POWER
     scores = likeness.as_score(close * (crowding[:, None] / crowding[found]) ** HUB_POWER) * real
     return _best_first(found, scores.astype(np.float32), scores)
 
 
-def _shared_circles(found: Ints, real: Floats) -> Floats:
+def shared_circles(found: Ints, real: Floats) -> Floats:
     """The cosine of each artist's circle (itself and its nearest, weighted by rank) with each neighbour's."""
     count = len(found)
     members = np.column_stack([np.arange(count), found[:, :CIRCLE]])
