@@ -41,8 +41,9 @@ def count(format: Format, columns: dict[str, str], cells: pd.DataFrame) -> Part:
     rows = rows.assign(**{role: cells.get(role, "") for role in ("time", "ms")})
 
     reasons: dict[str, Any] = {}
-    if "private" in cells:
-        reasons["played in a private session"] = _upper(cells["private"]).isin(["TRUE", "1"])
+    for flag, reason in ("private", "played in a private session"), ("podcast", "a podcast"):
+        if flag in cells:
+            reasons[reason] = _upper(cells[flag]).isin(["TRUE", "1"])
     if "event" in cells:
         reasons["not a play"] = ~_upper(cells["event"]).isin(list(format.events))
     reasons["no artist (podcasts, radio, untagged files)"] = rows["artist"] == ""

@@ -73,7 +73,8 @@ def _tracks(item: Item) -> list[Item]:
 
 
 def _plist_item(element: Element) -> Item:
-    return {key.text or "": value.text for key, value in zip(element[::2], element[1::2], strict=False)}
+    pairs = zip(element[::2], element[1::2], strict=False)
+    return {key.text or "": value.tag == "true" or value.text for key, value in pairs}
 
 
 def _api_item(element: Element) -> Item:

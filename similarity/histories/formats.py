@@ -19,8 +19,8 @@ class Format:
     """How to recognise an export, and which column plays which role.
 
     The roles are artist, song, credit ("Artist - Title"), time, plays, skips, ms (time played),
-    private and event. A column is a header name or a dotted path into a JSON or XML item, and
-    "a|b" means the first of the two that the file has. Without a time, the file is a library.
+    private, podcast and event. A column is a header name or a dotted path into a JSON or XML item,
+    and "a|b" means the first of the two that the file has. Without a time, the file is a library.
     """
 
     name: str
@@ -125,7 +125,13 @@ FORMATS = (
     Format(
         "iTunes library",
         ("Track ID",),
-        {"artist": "Artist", "song": "Name", "plays": "Play Count", "skips": "Skip Count"},
+        {
+            "artist": "Artist",
+            "song": "Name",
+            "plays": "Play Count",
+            "skips": "Skip Count",
+            "podcast": "Podcast",
+        },
     ),
 )
 

@@ -72,6 +72,7 @@ _TRACKS = {
     "2": {"Track ID": 2, "Name": "Words", "Artist": "Low ", "Play Count": 2, "Skip Count": 1, "Loved": True},
     "3": {"Track ID": 3, "Name": "Jóga", "Artist": "Björk", "Play Count": 1},
     "4": {"Track ID": 4, "Name": "Memo", "Play Count": 9},
+    "5": {"Track ID": 5, "Name": "Episode 1", "Artist": "A Network", "Play Count": 4, "Podcast": True},
 }
 
 # name -> (format, text)
