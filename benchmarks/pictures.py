@@ -9,6 +9,7 @@ from benchmarks.report import duration, row, under
 from bot.pictures.draw import draw
 from bot.questions import Compat, Frog, Map
 from bot.replies import genre, playlist, tastes
+from bot.replies.compat import compat_reply
 from bot.replies.voice import Voice
 
 LIMITS = {"compat": 0.3, "frog": 0.3, "map": 1}
@@ -24,7 +25,7 @@ async def run(inputs):
         "map": [{"artist": asker.artist()} for _ in range(count)],
     }
     replies = {
-        "compat": [tastes.compat(voice, Compat(0), me, friend) for friend in friends],
+        "compat": [compat_reply(voice, Compat(0), me, friend) for friend in friends],
         "frog": [playlist.frog(voice, Frog(**options)) for options in cases["frog"]],
         "map": [genre.scene_map(voice, Map(**options)) for options in cases["map"]],
     }

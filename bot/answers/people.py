@@ -7,6 +7,7 @@ from bot.listeners.audience import Listener
 from bot.periods import Period
 from bot.questions import Blend, Compat, Me, Neighbours, Recommend
 from bot.replies import playlist, tastes
+from bot.replies.compat import compat_reply
 from bot.replies.reply import Reply, clip, counted, paginate
 from bot.replies.sources import source_lines
 from bot.replies.tastes import Person
@@ -35,7 +36,7 @@ async def _compat(question: Compat, ask: Ask) -> Reply:
             )
             raise NoAnswer(f"{person.name} has no plays{within}.{why} Try a wider comparison.")
         people.append(person)
-    return await asyncio.to_thread(tastes.compat, ask.voice, question, people[0], people[1], notes)
+    return await asyncio.to_thread(compat_reply, ask.voice, question, people[0], people[1], notes)
 
 
 @handle.register

@@ -12,6 +12,7 @@ from bot.questions import Compat, Frog, Genre, Map, Recommend, Similar
 from bot.replies import genre as genre_replies
 from bot.replies import playlist, sources, tastes
 from bot.replies import similar as similar_replies
+from bot.replies.compat import compat_reply
 from bot.replies.playlist_files import WRITERS
 from bot.replies.tastes import Person
 from bot.replies.voice import Voice
@@ -98,7 +99,7 @@ def compat(
         raise Refusal(f"There is no metric “{metric}”. Choose from {', '.join(listener_metrics.METRICS)}.")
     voice = common.voice()
     me, them = (_person(voice, path, genre) for path in (mine, theirs))
-    common.show(tastes.compat(voice, Compat(0, genre=genre, metric=metric), me, them))
+    common.show(compat_reply(voice, Compat(0, genre=genre, metric=metric), me, them))
 
 
 def recommend(
