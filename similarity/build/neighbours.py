@@ -14,7 +14,8 @@ from similarity.build.space import Space
 
 NEIGHBOURS = 100
 GROUP_SIZE = 128
-CANDIDATES = 2400
+FEWEST_CANDIDATES = 2400
+CANDIDATES_PER_ROOT = 17  # a larger catalogue has larger scenes, so more must be compared
 CIRCLE = 15  # the neighbours that count as an artist's circle
 CIRCLE_FLOOR = 0.6
 CIRCLE_POWER = 0.6
@@ -33,12 +34,13 @@ def find_neighbours(
     count = min(count, len(rows))
     found, closeness = np.zeros((len(rows), count), np.int32), np.zeros((len(rows), count), np.float32)
     vectors = vectors[rows]
+    wanted = max(FEWEST_CANDIDATES, int(CANDIDATES_PER_ROOT * len(rows) ** 0.5))
 
     def search(group: Ints) -> None:
         candidates = np.arange(len(rows))
-        if len(rows) > CANDIDATES:
+        if len(rows) > wanted:
             nearness = vectors @ unit(vectors[group]).sum(axis=0)
-            candidates = np.sort(np.argpartition(nearness, -CANDIDATES)[-CANDIDATES:])
+            candidates = np.sort(np.argpartition(nearness, -wanted)[-wanted:])
         close = space.closeness(rows[group], rows[candidates])
         top = np.argpartition(close * pull[candidates], -count, axis=1)[:, -count:]
         found[group], closeness[group] = candidates[top], np.take_along_axis(close, top, 1)
