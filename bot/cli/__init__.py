@@ -1,5 +1,6 @@
 """The `bandhop` command. Each subcommand imports only what it needs, so that answers start quickly."""
 
+import atexit
 import gc
 import io
 import sys
@@ -7,6 +8,7 @@ import sys
 
 def main() -> None:
     gc.set_threshold(50_000)  # collecting in the middle of the imports is a tenth of a quick answer
+    atexit.register(gc.freeze)  # and so is collecting every module on the way out
     from cyclopts import App
 
     from bot.cli import hosting, questions
