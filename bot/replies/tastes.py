@@ -46,10 +46,7 @@ def neighbours(voice: Voice, me: Person, shown: Sequence[tuple[int, Person]], bu
     lines = []
     for number, person in shown:
         match = voice.engine.compat(me.taste, person.taste)
-        bonds = (
-            listed([artist.name for artist in match.shared[:3]], " · ")
-            or "no artist in common, but some nearby"
-        )
+        bonds = listed([artist.name for artist in match.shared[:3]], " · ") or "no artist in common"
         lines += [
             line(rank(number), " ", bold(person.name), f" · {whole_percent(match.percent)}%"),
             small(bonds),
