@@ -12,6 +12,10 @@ from similarity.genres import leaders
 from similarity.names import song_key
 
 ARTIST_POWER = 0.5  # how much the likeness of the artists counts beside that of the tags
+# Whoever names a song that has tags of its own wants what sets it apart from the artist's others.
+OWN_TAGS_WEIGHT, ARTIST_POWER_BESIDE_OWN_TAGS = 2, 0.3
+FAME_WEIGHT = 0.2
+CANDIDATES = 2000  # artists
 LESS_KNOWN = 0.985  # for each place down an artist's list
 
 
@@ -37,13 +41,15 @@ def similar_songs(
         for song in range(*catalogue.song_starts[artist.row : artist.row + 2].tolist()):
             if song_key(catalogue.song_titles[song]) == song_key(title):
                 tags, weights = catalogue.song_tags.row(song)
-                query[tags] += weights
+                query[tags] += OWN_TAGS_WEIGHT * weights
                 title, has_own_tags = catalogue.song_titles[song], bool(len(tags))
     query = unit(query)
     likeness = directory.scores_to_all(artist) * (np.diff(catalogue.song_starts) > 0)
-    rows = best(likeness if allowed is None else likeness * allowed, 600)
+    rows = best(likeness if allowed is None else likeness * allowed, CANDIDATES)
     songs, fits = _best_songs(catalogue, rows, query)
-    scores = np.minimum(fits, 1) ** (1 - ARTIST_POWER) * likeness[rows] ** ARTIST_POWER
+    power = ARTIST_POWER_BESIDE_OWN_TAGS if has_own_tags else ARTIST_POWER
+    scores = np.minimum(fits, 1) ** (1 - power) * likeness[rows] ** power
+    scores *= np.exp(FAME_WEIGHT * (catalogue.fame[rows] - 1))
     matches = []
     for at in best(scores, limit).tolist():
         theirs = tag_vector(catalogue, directory.at(rows.item(at)))

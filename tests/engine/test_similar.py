@@ -112,6 +112,13 @@ def test_songs_go_by_their_own_tags_where_there_are_any(tmp_path):
     assert {match.song for match in engine.genre_songs("folk")} == {"Quiet", "Soft"}
 
 
+def test_a_ballad_by_a_metal_band_leads_to_ballads(starter):
+    ballads = {match.song for match in starter.similar_songs("Metallica", "Nothing Else Matters").matches}
+    assert "Wind of Change" in ballads and "Raining Blood" not in ballads
+    thrash = {match.artist for match in starter.similar_songs("Metallica", "Master of Puppets").matches}
+    assert {"Megadeth", "Slayer"} <= thrash
+
+
 def test_a_newcomer_is_answered_before_any_rebuild(starter_folder):
     engine = Engine.load(starter_folder.catalogue)
     assert engine.learn(Profile("New Gazers", Credit.LASTFM, {"Shoegaze": 100, "dream pop": 60}, ("Haze",)))
