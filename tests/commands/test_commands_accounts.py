@@ -3,8 +3,10 @@
 import gzip
 from urllib.parse import parse_qs, urlsplit
 
+import discord
 import pytest
 
+from bot.answers import linking
 from bot.listeners.counting import recount
 from bot.periods import Period
 from tests.standins.listeners import BRITPOP, POST_PUNK, RAP, lastfm_csv
@@ -43,6 +45,18 @@ async def test_uploads_add_up_and_a_wrong_one_changes_nothing(server):
     assert "Show me here" in (await elsewhere.in_dm().run("link", file=export)).text
     assert (await two.run("neighbours")).entries == ["One"]
     assert "You are hidden in this server" in (await elsewhere.run("privacy")).text
+
+
+async def test_a_file_too_big_to_read_or_to_send_is_refused_with_advice(server, monkeypatch):
+    one = (await server.member("One", RAP)).with_files()
+    before = (await one.run("me")).text
+    monkeypatch.setattr(linking, "MAX_BYTES", 1000)
+    assert "Zip it, or link by name" in (await one.run("link", file=lastfm_csv(POST_PUNK))).text
+    assert (await one.run("me")).text == before
+
+    monkeypatch.setattr(discord.Interaction, "filesize_limit", property(lambda _: 10, lambda *_: None))
+    refusal = await one.press(await one.run("privacy"), "Download my data")
+    assert "too big for Discord" in refusal.text and not refusal.files
 
 
 async def test_lastfm_needs_the_owners_approval_and_its_name_stays_private(server):
