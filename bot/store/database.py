@@ -40,7 +40,7 @@ def migrate(folder: DataFolder, scripts: Sequence[str]) -> None:
     for suffix in "", "-wal", "-shm":
         with suppress(FileNotFoundError):  # restored files may have arrived with wider rights
             Path(f"{folder.database}{suffix}").chmod(0o600)
-    with closing(sqlite3.connect(folder.database, BUSY_SECONDS)) as connection:
+    with closing(sqlite3.connect(folder.database, timeout=BUSY_SECONDS)) as connection:
         version = check_version(connection, folder.database, len(scripts))
         connection.execute("PRAGMA journal_mode = WAL")
         if 0 < version < len(scripts):
