@@ -64,7 +64,11 @@ class Workers:
             async with asyncio.timeout(self._seconds):
                 if self._jobs[worker] == 1:
                     await asyncio.to_thread(_start, worker)
-                result: T = await asyncio.wrap_future(worker.schedule(function, list(args), kwargs))
+                try:
+                    job = worker.schedule(function, list(args), kwargs)
+                except RuntimeError as error:  # it has been stopped or killed since it was last checked
+                    raise BrokenExecutor from error
+                result: T = await asyncio.wrap_future(job)
             is_sound = True
         except Refusal:
             is_sound = True

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.workers import WorkerFailed, Workers
+from bot.workers import WorkerFailed, Workers, _start
 from similarity.errors import Refusal
 from tests.hosting.hosting_kit import Tarpit, until
 
@@ -65,6 +65,12 @@ async def test_a_refusal_arrives_whole_and_keeps_its_worker(workers):
     await workers.close()
     await until(lambda: not is_running(pid))
     with pytest.raises(WorkerFailed, match="shutting down"):
+        await workers.run(os.getpid)
+
+
+async def test_a_worker_that_is_stopped_as_it_starts_fails_like_any_other(workers, monkeypatch):
+    monkeypatch.setattr("bot.workers._start", lambda worker: (_start(worker), worker.stop()))
+    with pytest.raises(WorkerFailed, match="cut short"):
         await workers.run(os.getpid)
 
 
