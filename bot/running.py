@@ -29,6 +29,7 @@ def run(settings: Settings) -> None:
     start_logging(settings.log_level, settings.secrets)
     threadpool_limits(1)  # the products in an answer are small, and idle BLAS threads spin on the other cores
     sys.setswitchinterval(0.001)  # the event loop gets its turn sooner while a thread works out an answer
+    gc.set_threshold(50_000)  # more often than a terminal command, since the bot has to keep its memory flat
     gc.freeze()  # the modules stay, and scanning them would pause the loop. A catalogue must be free to go
     with suppress(asyncio.CancelledError, KeyboardInterrupt):
         asyncio.run(_serve(settings))

@@ -7,7 +7,7 @@ import sys
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # collecting in the middle of the imports is a tenth of a quick answer
+    gc.set_threshold(1_000_000)  # collecting in the middle of the imports is a tenth of a quick answer
     atexit.register(gc.freeze)  # and so is collecting every module on the way out
     from cyclopts import App
 
