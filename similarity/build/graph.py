@@ -43,8 +43,9 @@ def _ease(closeness: Floats, factors: Floats | float = 1) -> Floats:
 
 
 def _joined(ones: Ints, others: Ints, ease: Floats, stones: Ints) -> sp.csr_array:
-    cells = ones[ease > 0].astype(np.int32), others[ease > 0].astype(np.int32)
-    one_way = sp.csr_array((ease[ease > 0], cells), shape=(len(stones), len(stones)))
+    real = ease > 0
+    cells = ones[real].astype(np.int32), others[real].astype(np.int32)
+    one_way = sp.csr_array((ease[real], cells), shape=(len(stones), len(stones)))
     return one_way.maximum(one_way.T)
 
 

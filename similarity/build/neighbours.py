@@ -54,9 +54,9 @@ def find_neighbours(
 def rank_neighbours(found: Ints, closeness: Floats, pull: Floats) -> tuple[Ints, Floats]:
     """Final scores: up for artists who move in the same circles, down for those close to everybody."""
     real = likeness.shares_anything(closeness)
-    shared = shared_circles(found, real)
-    crowding = (closeness * pull[found])[:, :20].mean(axis=1) + likeness.NOTHING_SHARED
-    close = closeness * pull[found] * (shared + CIRCLE_FLOOR) ** CIRCLE_POWER
+    close = closeness * pull[found]
+    crowding = close[:, :20].mean(axis=1) + likeness.NOTHING_SHARED
+    close *= (shared_circles(found, real) + CIRCLE_FLOOR) ** CIRCLE_POWER
     scores = likeness.as_score(close * (crowding[:, None] / crowding[found]) ** HUB_POWER) * real
     return _best_first(found, scores.astype(np.float32), scores)
 
